@@ -1,0 +1,80 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+
+	"citetrace/schema"
+)
+
+// A state is what a file holds, as far as opening it is concerned.
+type state struct {
+	version   int // 0 for a database with no tables yet
+	viewsHash sql.NullString
+}
+
+func viewsHash() string { return schema.HashID(schema.ViewsSQL) }
+
+func (s state) isCurrent() bool {
+	return s.version == schema.FormatVersion && s.viewsHash.String == viewsHash()
+}
+
+func (db *DB) inspect(ctx context.Context) (state, error) {
+	var tables, ours int
+	err := db.QueryRowContext(ctx, `select count(*), count(*) filter (table_name = 'citetrace_format')
+		from duckdb_tables() where database_name = current_database()`).Scan(&tables, &ours)
+	if err != nil || tables == 0 {
+		return state{}, err
+	}
+	if ours == 0 {
+		return state{}, fmt.Errorf("%s is a DuckDB database, but not one of citetrace's; name another file with --db", db.path)
+	}
+	var s state
+	if err := db.QueryRowContext(ctx, "select format_version, views_hash from citetrace_format").Scan(&s.version, &s.viewsHash); err != nil {
+		return s, fmt.Errorf("%s: reading the format version: %w", db.path, err)
+	}
+	if s.version > schema.FormatVersion {
+		return s, fmt.Errorf("%s has format version %d, and this citetrace reads up to %d; update citetrace",
+			db.path, s.version, schema.FormatVersion)
+	}
+	return s, nil
+}
+
+// migrations holds, at index n, the SQL that leads from format version n to
+// n+1. A released entry never changes.
+func migrations() []string {
+	return []string{
+		schema.TablesSQL + schema.ProvenanceSQL + schema.LabelsSQL + "insert into citetrace_format values (0, null);",
+	}
+}
+
+// upgrade creates or migrates the tables and renews the views, all or nothing.
+func (db *DB) upgrade(ctx context.Context) error {
+	s, err := db.inspect(ctx)
+	if err != nil || s.isCurrent() {
+		return err
+	}
+	return db.transact(ctx, func(tx *transaction) error {
+		for _, script := range append(migrations()[s.version:], schema.ViewsSQL) {
+			if _, err := tx.ExecContext(ctx, script); err != nil {
+				return err
+			}
+		}
+		_, err := tx.ExecContext(ctx, "update citetrace_format set format_version = ?, views_hash = ?", schema.FormatVersion, viewsHash())
+		return err
+	})
+}
+
+// transact runs work in one transaction.
+func (db *DB) transact(ctx context.Context, work func(*transaction) error) error {
+	tx, err := db.begin(ctx)
+	if err != nil {
+		return err
+	}
+	if err := work(tx); err != nil {
+		return errors.Join(explain(db.path, err), tx.rollBack())
+	}
+	return explain(db.path, tx.commit())
+}

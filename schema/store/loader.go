@@ -1,0 +1,232 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"runtime"
+	"sync"
+
+	"citetrace/schema"
+)
+
+// A Loader writes the turns of one load, from many goroutines.
+//
+// A turn that is new is appended at once, whole, by one of several writers that
+// each have their own transaction; compressing is most of a load's time, and
+// this spreads it over the cores. Further copies wait until those have
+// committed and are then merged. The receipt commits last, so after a crash no
+// file counts as loaded and the same command finishes the job.
+type Loader struct {
+	db     *DB
+	index  *index
+	ledger *ledger
+	before Counts
+
+	writers chan *writer // the idle ones; holding them all stops the load
+	pause   sync.Mutex   // held while collecting them
+
+	mu            sync.Mutex
+	waiting       map[string]*schema.Turn
+	waitingBytes  int
+	waitingOrigin []origin
+	summary       Summary
+	failure       error
+}
+
+type writer struct {
+	tx     *transaction // begun with the first turn
+	tables []schema.Table
+}
+
+// An origin is who sent a waiting copy.
+type origin struct{ recordID, fileID, account string }
+
+// A Summary is what a load did to the database.
+type Summary struct {
+	Added, Total Counts
+	Enriched     int // stored turns that a further copy changed
+}
+
+const (
+	mostWriters      = 4
+	mostWaitingBytes = 48 << 20
+)
+
+// NewLoader starts a load, which ends with Finish or Abandon.
+func (db *DB) NewLoader(ctx context.Context) (*Loader, error) {
+	before, err := db.Count(ctx)
+	if err != nil {
+		return nil, err
+	}
+	ledger, err := newLedger(ctx, db)
+	if err != nil {
+		return nil, err
+	}
+	l := &Loader{
+		db: db, index: newIndex(db, before["records"] == 0), ledger: ledger, before: before,
+		writers: make(chan *writer, min(runtime.GOMAXPROCS(0), mostWriters)), waiting: map[string]*schema.Turn{},
+	}
+	for range cap(l.writers) {
+		l.writers <- &writer{tables: schema.TurnTables()}
+	}
+	return l, nil
+}
+
+// LoadedFiles lists the files that need not be read again.
+func (l *Loader) LoadedFiles() []schema.File { return l.ledger.loadedFiles() }
+
+// Write stores copies of turns. It keeps the turns, which must not change afterwards.
+func (l *Loader) Write(copies []schema.Copy) error {
+	var hasher schema.Hasher
+	hashes := make([]uint64, len(copies))
+	for i, c := range copies {
+		hashes[i] = hasher.Hash(c.Turn)
+	}
+	w := <-l.writers
+	isFull, err := l.write(w, copies, hashes)
+	l.writers <- w
+	if err == nil {
+		err = l.ledger.addCopies(copies, hashes)
+	}
+	if err != nil {
+		return explain(l.db.path, err)
+	}
+	if isFull {
+		return l.mergeWaiting()
+	}
+	return nil
+}
+
+func (l *Loader) write(w *writer, copies []schema.Copy, hashes []uint64) (isFull bool, err error) {
+	ctx := context.Background() // a turn that was claimed must be written
+	novelties, err := l.index.claim(ctx, copies, hashes)
+	if err != nil {
+		return false, err
+	}
+	for i, c := range copies {
+		switch novelties[i] {
+		case newTurn:
+			if w.tx == nil {
+				if w.tx, err = l.db.begin(ctx); err != nil {
+					return false, err
+				}
+			}
+			if err := w.tx.appendTurn(w.tables, c.Turn); err != nil {
+				l.fail(err)
+				return false, err
+			}
+		case newCopy:
+			isFull = l.wait(c) || isFull
+		}
+	}
+	return isFull, nil
+}
+
+// wait queues a copy and reports whether it is the one that filled the queue.
+func (l *Loader) wait(c schema.Copy) bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	turn := c.Turn
+	if earlier := l.waiting[turn.ID]; earlier != nil {
+		turn = schema.Merge(earlier, turn)
+	}
+	l.waiting[turn.ID] = turn
+	l.waitingOrigin = append(l.waitingOrigin, origin{turn.ID, c.FileID, c.Turn.Account})
+	const bytesPerRow = 700
+	wasFull := l.waitingBytes > mostWaitingBytes
+	l.waitingBytes += len(turn.Prompt) + len(turn.Answer) + len(turn.Reasoning) + bytesPerRow*(1+len(turn.Sources))
+	return !wasFull && l.waitingBytes > mostWaitingBytes
+}
+
+// mergeWaiting commits every writer, then merges the waiting copies.
+func (l *Loader) mergeWaiting() error {
+	l.pause.Lock()
+	defer l.pause.Unlock()
+	writers := l.takeWriters()
+	defer func() {
+		for _, w := range writers {
+			l.writers <- w
+		}
+	}()
+	if l.failure != nil {
+		return l.failure
+	}
+	failures := make([]error, len(writers))
+	var commits sync.WaitGroup
+	for i, w := range writers {
+		if tx := w.tx; tx != nil {
+			w.tx = nil
+			commits.Go(func() { failures[i] = tx.commit() })
+		}
+	}
+	commits.Wait()
+	if l.failure = explain(l.db.path, errors.Join(failures...)); l.failure != nil || len(l.waiting) == 0 {
+		return l.failure
+	}
+	l.failure = l.db.transact(context.Background(), l.merge)
+	return l.failure
+}
+
+func (l *Loader) merge(tx *transaction) error {
+	outcomes, err := tx.mergeTurns(context.Background(), l.waiting)
+	if err != nil {
+		return err
+	}
+	for _, outcome := range outcomes {
+		if outcome.isChanged {
+			l.summary.Enriched++
+		}
+	}
+	for _, from := range l.waitingOrigin {
+		if stored := outcomes[from.recordID].storedAccount; stored != from.account {
+			l.ledger.noteSharedTurn(from.fileID, stored)
+		}
+	}
+	l.waiting, l.waitingOrigin, l.waitingBytes = map[string]*schema.Turn{}, nil, 0
+	return nil
+}
+
+func (l *Loader) takeWriters() []*writer {
+	writers := make([]*writer, cap(l.writers))
+	for i := range writers {
+		writers[i] = <-l.writers
+	}
+	return writers
+}
+
+// fail keeps a writer that holds half a turn from ever committing.
+func (l *Loader) fail(err error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.failure = explain(l.db.path, err)
+}
+
+// Finish commits the load with its receipt and labels. It adds to the files'
+// problems what only the database can know. No Write may be under way.
+func (l *Loader) Finish(files []*schema.File, labels schema.Labels) (Summary, error) {
+	ctx := context.Background()
+	if err := l.mergeWaiting(); err != nil {
+		l.Abandon()
+		return Summary{}, err
+	}
+	if err := l.ledger.commit(ctx, files, labels); err != nil {
+		return Summary{}, explain(l.db.path, err)
+	}
+	if err := l.db.transact(ctx, func(tx *transaction) error { return tx.retireUnanswered(ctx) }); err != nil {
+		return Summary{}, err
+	}
+	var err error
+	l.summary.Total, err = l.db.Count(ctx)
+	l.summary.Added = l.summary.Total.minus(l.before)
+	return l.summary, err
+}
+
+// Abandon drops whatever the load has not committed.
+func (l *Loader) Abandon() {
+	for _, w := range l.takeWriters() {
+		if w.tx != nil {
+			_ = w.tx.rollBack() // the error that ended the load is the one to show
+		}
+	}
+	_ = l.ledger.tx.rollBack()
+}
