@@ -4,7 +4,6 @@ package console_test
 
 import (
 	"fmt"
-	"io"
 	"net/http"
 	"net/http/httptest"
 	"strconv"
@@ -46,7 +45,7 @@ func (s *site) start() string {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.Header.Get("Sec-Fetch-Dest") != "empty" {
 			w.Header().Set("Content-Security-Policy", "default-src 'self'")
-			io.WriteString(w, "<!doctype html><title>Chat</title>")
+			fmt.Fprint(w, "<!doctype html><title>Chat</title>")
 			return
 		}
 		s.handlerFor(r.URL.Path, routes).ServeHTTP(w, r)
@@ -121,7 +120,7 @@ func (s *site) page(w http.ResponseWriter, r *http.Request) {
 
 func (s *site) reply(w http.ResponseWriter, body object) {
 	w.Header().Set("Content-Type", "application/json")
-	w.Write(encode(s.t, body))
+	fmt.Fprintf(w, "%s", encode(s.t, body))
 }
 
 func turn(number int) []object {
@@ -143,6 +142,6 @@ func answerWith(status int, retryAfter, body string) http.HandlerFunc {
 			w.Header().Set("Retry-After", retryAfter)
 		}
 		w.WriteHeader(status)
-		io.WriteString(w, body)
+		fmt.Fprint(w, body)
 	}
 }

@@ -34,7 +34,7 @@ func refuse(status int, headers ...string) http.HandlerFunc {
 }
 
 func send(body string) http.HandlerFunc {
-	return func(w http.ResponseWriter, _ *http.Request) { io.WriteString(w, body) }
+	return func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, body) }
 }
 
 // serve answers with each handler in turn, and with the last from then on.
