@@ -59,7 +59,7 @@ func handOff(t *turn) (body string, frames array) {
 	const eventsPerItem, catchUps = 6, 2
 	exchangeID := transcribe(t).exchangeID
 	topic := "conversation-turn-" + exchangeID
-	body = frame([]event{{"delta_encoding", "v1"}, {data: object{
+	body = frame(compactJSON(), []event{{"delta_encoding", "v1"}, {data: object{
 		"type", "stream_handoff", "conversation_id", t.conversationID, "turn_exchange_id", exchangeID,
 		"options", array{object{"type", "resume_sse_endpoint", "topic_id", topic}, object{"type", "subscribe_ws_topic", "topic_id", topic}},
 	}}}) + streamEnd
@@ -79,7 +79,7 @@ func handOff(t *turn) (body string, frames array) {
 		parent = id
 	}
 	for events := range slices.Chunk(streamEvents(t), eventsPerItem) {
-		addText(frame(events))
+		addText(frame(compactJSON(), events))
 	}
 	addText(streamEnd)
 	add("done")

@@ -132,19 +132,19 @@ func adJSON(ad *mention) object {
 }
 
 // frame spells events as text/event-stream, without the closing streamEnd.
-func frame(events []event) string {
+func frame(d dialect, events []event) string {
 	var out []byte
 	for _, e := range events {
 		if e.name != "" {
 			out = append(out, "event: "+e.name+"\n"...)
 		}
-		out = append(pythonJSON().append(append(out, "data: "...), e.data, 0), "\n\n"...)
+		out = append(d.append(append(out, "data: "...), e.data, 0), "\n\n"...)
 	}
 	return string(out)
 }
 
-// framedStream is the body of POST /f/conversation.
-func framedStream(t *turn) string { return frame(streamEvents(t)) + streamEnd }
+// framedStream is the body of POST /f/conversation, which ChatGPT sends in Python's dialect or the compact one.
+func framedStream(d dialect, t *turn) string { return frame(d, streamEvents(t)) + streamEnd }
 
 // eventArray is a stream as capture scripts save it: the events' data in one JSON array.
 func eventArray(t *turn) string {

@@ -34,7 +34,7 @@ func run(args []string, stdout, stderr io.Writer) error {
 	app := &cli.App{
 		Name: "samplegen", Usage: "write synthetic captures, the same bytes every time",
 		Writer: stdout, ErrWriter: stderr, HideHelpCommand: true,
-		Commands: []*cli.Command{study},
+		Commands: append([]*cli.Command{study}, bulkCommands(c)...),
 	}
 	return app.Run(args)
 }

@@ -12,6 +12,8 @@ import (
 	"github.com/klauspost/compress/zstd"
 )
 
+const bufferSize = 1 << 16
+
 // writeFile creates a file and its folder, and lets fill write it, compressed if its name ends in .gz or .zst.
 func writeFile(name string, fill func(io.Writer) error) error {
 	if err := os.MkdirAll(filepath.Dir(name), 0o750); err != nil {
@@ -21,7 +23,7 @@ func writeFile(name string, fill func(io.Writer) error) error {
 	if err != nil {
 		return err
 	}
-	buffered := bufio.NewWriterSize(f, 1<<16)
+	buffered := bufio.NewWriterSize(f, bufferSize)
 	return errors.Join(compress(buffered, filepath.Ext(name), fill), buffered.Flush(), f.Close())
 }
 
@@ -41,14 +43,6 @@ func compress(w io.Writer, extension string, fill func(io.Writer) error) error {
 	return errors.Join(fill(compressor), compressor.Close())
 }
 
-func addToZip(archive *zip.Writer, name string, fill func(io.Writer) error) error {
-	member, err := archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Deflate, Modified: studyStart()})
-	if err != nil {
-		return err
-	}
-	return fill(member)
-}
-
 func (f file) writeTo(w io.Writer) error {
 	if f.members == nil {
 		_, err := io.WriteString(w, f.content)
@@ -56,7 +50,11 @@ func (f file) writeTo(w io.Writer) error {
 	}
 	archive := zip.NewWriter(w)
 	for _, member := range f.members {
-		if err := addToZip(archive, member.name, member.writeTo); err != nil {
+		w, err := archive.CreateHeader(&zip.FileHeader{Name: member.name, Method: zip.Deflate, Modified: studyStart()})
+		if err != nil {
+			return err
+		}
+		if err := member.writeTo(w); err != nil {
 			return err
 		}
 	}

@@ -13,7 +13,7 @@ type random struct{ *rand.Rand }
 // newRandom starts the stream of one named thing, which therefore does not depend on what else was generated.
 func newRandom(seed uint64, name string) random {
 	hash := xxh3.HashString128Seed(name, seed)
-	return random{rand.New(rand.NewPCG(hash.Hi, hash.Lo))} //nolint:gosec // Repeatable on purpose.
+	return random{rand.New(rand.NewPCG(hash.Hi, hash.Lo))}
 }
 
 // between includes both ends.
@@ -29,10 +29,22 @@ func (r random) early(n, bias int) int {
 	return r.IntN(n)
 }
 
+// zipf draws below 2^bits - 1, each number about as often as 1 / its rank.
+func (r random) zipf(bits int) int {
+	drawn := r.Uint32()
+	octave := 1 << (int(drawn>>20) * bits >> 12)
+	return octave - 1 + int(drawn)&(octave-1)
+}
+
 func (r random) characters(alphabet string, n int) string {
 	out := make([]byte, n)
+	var bits uint64
 	for i := range out {
-		out[i] = alphabet[r.IntN(len(alphabet))]
+		if i%8 == 0 {
+			bits = r.Uint64()
+		}
+		out[i] = alphabet[int(bits&255)*len(alphabet)>>8]
+		bits >>= 8
 	}
 	return string(out)
 }

@@ -40,7 +40,7 @@ func browse(r random, conversations []*conversation) []exchange {
 	var exchanges []exchange
 	for i, c := range conversations {
 		t := c.last()
-		body := framedStream(t)
+		body := framedStream(compactJSON(), t)
 		if t.useCase == thinking {
 			var frames array
 			body, frames = handOff(t)
@@ -61,7 +61,7 @@ func exportCaptures(a *account) []file {
 		for _, t := range c.turns {
 			t.isExportOnly = i%3 == 2 || t.isRegeneration
 			if !t.isExportOnly {
-				files = append(files, streamFile(t, len(files), ".sse", ".zst", framedStream(t)))
+				files = append(files, streamFile(t, len(files), ".sse", ".zst", framedStream(pythonJSON(), t)))
 			}
 		}
 	}

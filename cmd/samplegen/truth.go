@@ -36,6 +36,34 @@ func newTally() *tally {
 	}
 }
 
+// addTally adds a tally of ChatGPT turns.
+func (y *tally) addTally(other *tally) {
+	y.Records += other.Records
+	y.Sources += other.Sources
+	y.FetchedSources += other.FetchedSources
+	y.CitedSources += other.CitedSources
+	y.Citations += other.Citations
+	y.Queries.add(other.Queries)
+	y.PersonalSources.add(other.PersonalSources)
+	y.Mentions.add(other.Mentions)
+	y.UseCases.add(other.UseCases)
+	y.Pipelines.add(other.Pipelines)
+	for platform, more := range other.Platforms {
+		y.addOutcomes(platform, more)
+	}
+}
+
+func (c counts) add(other counts) {
+	for key, n := range other {
+		c[key] += n
+	}
+}
+
+func (y *tally) addOutcomes(platform string, more outcomes) {
+	before := y.Platforms[platform]
+	y.Platforms[platform] = outcomes{before.Fetched + more.Fetched, before.Cited + more.Cited}
+}
+
 // addChatGPT counts a turn, with the labels that only ChatGPT sends.
 func (y *tally) addChatGPT(t *turn) {
 	y.addTurn(t)
@@ -86,8 +114,7 @@ func (y *tally) addFetched(t *turn, p *page) {
 	y.CitedSources += cited
 	// Citation rates are taken over complete turns only.
 	if (p.platform == reddit || p.platform == youTube) && !t.isStopped {
-		before := y.Platforms[p.platform]
-		y.Platforms[p.platform] = outcomes{before.Fetched + 1, before.Cited + cited}
+		y.addOutcomes(p.platform, outcomes{1, cited})
 	}
 }
 
