@@ -3,6 +3,7 @@
 package markers
 
 import (
+	"slices"
 	"strings"
 
 	"citetrace/ingest/capture"
@@ -24,11 +25,12 @@ type Reader struct {
 
 // Read sets the builder's answer to text without its markers, and adds the
 // citations and links. Call it after the turn's searches were added: in a turn
-// with none, a number in brackets is ordinary text.
-func (r Reader) Read(b *schema.Builder, text string, at capture.Position, found *capture.Findings) {
+// known to have none, a number in brackets is ordinary text. It reports whether
+// it relied on Numbered.
+func (r Reader) Read(b *schema.Builder, text string, at capture.Position, found *capture.Findings) (usedNumbers bool) {
 	lines := classify(strings.TrimSpace(text))
 	a := answer{Reader: r, builder: b, references: references(lines), cited: map[string]bool{}}
-	a.readsNumbers = b.Searched == schema.Yes || len(r.Numbered) > 0
+	a.readsNumbers = b.Searched != schema.No || len(r.Numbered) > 0
 	for _, line := range lines {
 		if line.kind == body {
 			a.scan(line.text)
@@ -46,6 +48,7 @@ func (r Reader) Read(b *schema.Builder, text string, at capture.Position, found 
 			Remedy: "capture the requests too, since they hold the results, or have the model cite by link",
 		})
 	}
+	return slices.ContainsFunc(a.marks, func(m mark) bool { return !m.isLink })
 }
 
 // An answer is the state of one Read.
