@@ -34,7 +34,7 @@ comment on column records.record_id is 'Hash of the engine, the conversation id 
 comment on column records.engine is 'The assistant or search engine, such as chatgpt or searxng. Never NULL.';
 comment on column records.account is 'Whose capture this is. A turn sent under two accounts keeps the name that sorts first. Never NULL: unassigned when none was given.';
 comment on column records.conversation_id is 'The engine''s own conversation id. NULL when the format has none or the request was refused before it got one.';
-comment on column records.message_id is 'Id of the first visible answer message, or a hash where the format has no ids. NULL when the turn has no answer.';
+comment on column records.message_id is 'Id of the first visible answer message, or a hash where the format has no ids. NULL when the turn has no answer, or its answer is known only from a later request. To tell answered turns, use answer.';
 comment on column records.prompt_id is 'Id of the user message, or a hash where the format has no ids. NULL when the capture does not hold it.';
 comment on column records.turn_number is 'Place of the turn on its branch of the conversation, from 1. NULL when the capture does not reach back to the start.';
 comment on column records.asked_at is 'When the prompt was sent, in UTC. NULL when the capture has no time.';
@@ -87,7 +87,7 @@ comment on column sources.published_at is 'Publication time that the engine gave
 comment on column sources.result_source is 'First pipeline label on the page (bright, labrador, oxylabs, serp), or the upstream engine of a metasearch. NULL when unlabelled: ChatGPT sent labels only from about May to July 2026.';
 comment on column sources.other_result_sources is 'Further labels on the same page. NULL when there are none.';
 comment on column sources.ref_type is 'The channel that the page came through, such as search, news or reddit. NULL when not stated.';
-comment on column sources.rank is 'Place, from 1, in the first result list that has the page. NULL when no list has it.';
+comment on column sources.rank is 'Place, from 1, in the first result list that has the page. NULL when no list has it, or the list is a later page of results.';
 comment on column sources.language is 'ISO 639-1 language of a self-hosted search result, stated or detected. NULL for other engines and where the text is too short to tell.';
 comment on column sources.locale is 'Locale of the search that first listed the page. NULL when the capture does not show one.';
 comment on column sources.is_fetched is 'True when the page reached the model: listed, opened or cited. Never NULL.';

@@ -25,10 +25,36 @@ func (db *DB) Count(ctx context.Context) (Counts, error) {
 	})
 }
 
-func (c Counts) minus(other Counts) Counts {
-	difference := Counts{}
-	for table, rows := range c {
-		difference[table] = rows - other[table]
+// A Summary is what a load did to the database.
+type Summary struct {
+	Added, Total Counts
+	Endings      map[schema.Ending]int64 // of the turns in the files that were read
+}
+
+func (db *DB) summarise(ctx context.Context, before Counts, files []*schema.File) (Summary, error) {
+	total, err := db.Count(ctx)
+	if err != nil {
+		return Summary{}, err
 	}
-	return difference
+	s := Summary{Added: Counts{}, Total: total, Endings: map[schema.Ending]int64{}}
+	for table, rows := range total {
+		s.Added[table] = rows - before[table]
+	}
+	var ids []string
+	for _, f := range files {
+		if f.Records > 0 {
+			ids = append(ids, f.ID)
+		}
+	}
+	if len(ids) == 0 {
+		return s, nil
+	}
+	var ending schema.Ending
+	var turns int64
+	return s, eachRow(ctx, db, `select ending, count(*) from records where record_id in (
+		select record_id from record_files where file_id in (select unnest(?::varchar[]))) group by ending`,
+		[]any{ids}, []any{&ending, &turns}, func() error {
+			s.Endings[ending] = turns
+			return nil
+		})
 }

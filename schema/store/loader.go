@@ -29,7 +29,6 @@ type Loader struct {
 	waiting       map[string]*schema.Turn
 	waitingBytes  int
 	waitingOrigin []origin
-	summary       Summary
 	failure       error
 }
 
@@ -40,12 +39,6 @@ type writer struct {
 
 // An origin is who sent a waiting copy.
 type origin struct{ recordID, fileID, account string }
-
-// A Summary is what a load did to the database.
-type Summary struct {
-	Added, Total Counts
-	Enriched     int // stored turns that a further copy changed
-}
 
 const (
 	mostWriters      = 4
@@ -168,17 +161,12 @@ func (l *Loader) mergeWaiting() error {
 }
 
 func (l *Loader) merge(tx *transaction) error {
-	outcomes, err := tx.mergeTurns(context.Background(), l.waiting)
+	accounts, err := tx.mergeTurns(context.Background(), l.waiting)
 	if err != nil {
 		return err
 	}
-	for _, outcome := range outcomes {
-		if outcome.isChanged {
-			l.summary.Enriched++
-		}
-	}
 	for _, from := range l.waitingOrigin {
-		if stored := outcomes[from.recordID].storedAccount; stored != from.account {
+		if stored := accounts[from.recordID]; stored != from.account {
 			l.ledger.noteSharedTurn(from.fileID, stored)
 		}
 	}
@@ -215,10 +203,7 @@ func (l *Loader) Finish(files []*schema.File, labels schema.Labels) (Summary, er
 	if err := l.db.transact(ctx, func(tx *transaction) error { return tx.retireUnanswered(ctx) }); err != nil {
 		return Summary{}, err
 	}
-	var err error
-	l.summary.Total, err = l.db.Count(ctx)
-	l.summary.Added = l.summary.Total.minus(l.before)
-	return l.summary, err
+	return l.db.summarise(ctx, l.before, files)
 }
 
 // Abandon drops whatever the load has not committed.

@@ -82,6 +82,23 @@ func OpenForWriting(ctx context.Context, path string) (*DB, error) {
 	return db, nil
 }
 
+// OpenTemporary opens an empty database that is gone once it is closed.
+func OpenTemporary(ctx context.Context) (*DB, error) {
+	db, err := attach(ctx, inMemory, "read_write")
+	if err != nil {
+		return nil, err
+	}
+	if _, err = db.ExecContext(ctx, "set memory_limit = '256MB'"); err == nil { // the rest spills
+		err = db.upgrade(ctx)
+	}
+	if err != nil {
+		return nil, errors.Join(err, db.Close())
+	}
+	return db, nil
+}
+
+const inMemory = ":memory:"
+
 func attach(ctx context.Context, path, options string) (*DB, error) {
 	// Queries that spill write captured text, so they get a private folder.
 	spill, err := os.MkdirTemp("", "citetrace-")
@@ -106,7 +123,7 @@ func attach(ctx context.Context, path, options string) (*DB, error) {
 }
 
 func attachSQL(path, name, options string) string {
-	if absolute, err := filepath.Abs(path); err == nil {
+	if absolute, err := filepath.Abs(path); err == nil && path != inMemory {
 		path = absolute // or DuckDB would read "md:x" as a service to connect to
 	}
 	return fmt.Sprintf("attach %s as %s (type duckdb, %s);", quote(path), name, options)

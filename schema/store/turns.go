@@ -45,28 +45,22 @@ func (tx *transaction) readTurns(ctx context.Context, from string, ids []string)
 	return turns, nil
 }
 
-// A mergeOutcome tells what merging a copy into a stored turn did.
-type mergeOutcome struct {
-	storedAccount string
-	isChanged     bool
-}
-
 // mergeTurns merges each copy into the stored turn of its id, and rewrites
-// only the turns that change.
-func (tx *transaction) mergeTurns(ctx context.Context, copies map[string]*schema.Turn) (map[string]mergeOutcome, error) {
+// only the turns that change. It returns the account that each was stored under.
+func (tx *transaction) mergeTurns(ctx context.Context, copies map[string]*schema.Turn) (map[string]string, error) {
 	ids := slices.Sorted(maps.Keys(copies))
 	stored, err := tx.readTurns(ctx, catalog, ids)
 	if err != nil {
 		return nil, err
 	}
 	var hasher schema.Hasher
-	outcomes := make(map[string]mergeOutcome, len(ids))
+	accounts := make(map[string]string, len(ids))
 	changed := ids[:0]
 	for _, id := range ids {
 		before := stored[id]
 		stored[id] = schema.Merge(before, copies[id])
-		outcomes[id] = mergeOutcome{before.Account, hasher.Hash(stored[id]) != hasher.Hash(before)}
-		if outcomes[id].isChanged {
+		accounts[id] = before.Account
+		if hasher.Hash(stored[id]) != hasher.Hash(before) {
 			changed = append(changed, id)
 		}
 	}
@@ -79,7 +73,7 @@ func (tx *transaction) mergeTurns(ctx context.Context, copies map[string]*schema
 			return nil, err
 		}
 	}
-	return outcomes, tx.flush()
+	return accounts, tx.flush()
 }
 
 func (tx *transaction) deleteTurns(ctx context.Context, ids []string) error {

@@ -1,0 +1,180 @@
+package ingest
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"slices"
+
+	"citetrace/ingest/capture"
+	"citetrace/ingest/input"
+	"citetrace/ingest/split"
+	"citetrace/schema"
+)
+
+type problemKey struct {
+	kind    capture.Kind
+	message string
+	entry   int // set for losses, which another entry may mend
+}
+
+// mostProblems bounds the kinds kept for one file; the rest are counted together.
+const mostProblems = 1000
+
+func (f *file) report(p capture.Problem) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	key := problemKey{kind: p.Kind, message: p.Message}
+	if p.Kind == capture.Loss && len(f.problems) < mostProblems/2 {
+		key.entry = p.At.Entry
+	}
+	if f.problems[key] == nil && len(f.problems) >= mostProblems {
+		key.message, p.Remedy = "there are more problems than can be listed", ""
+	}
+	if f.problems == nil {
+		f.problems = map[problemKey]*schema.Problem{}
+	}
+	addProblem(f.problems, key, schema.Problem{Entry: schema.Ordinal(p.At.Entry), Remedy: p.Remedy, Occurrences: 1})
+}
+
+func addProblem(problems map[problemKey]*schema.Problem, key problemKey, p schema.Problem) {
+	if earlier := problems[key]; earlier != nil {
+		earlier.Entry, earlier.Occurrences = min(earlier.Entry, p.Entry), earlier.Occurrences+p.Occurrences
+		return
+	}
+	p.Kind, p.Message = string(key.kind), key.message
+	problems[key] = &p
+}
+
+const (
+	tooLarge       = "one conversation, entry or stream is past the limit of 128 MiB"
+	tooLargeRemedy = "no real one is near that size; check that the file is a capture"
+	fetchAgain     = "export or download it again"
+)
+
+// fail reports why a file was not read to its end.
+func (f *file) fail(err error) {
+	p := capture.Problem{Kind: capture.Loss, Remedy: fetchAgain}
+	isAboutText := false
+	pathErr, _ := errors.AsType[*fs.PathError](err)
+	switch {
+	case errors.Is(err, errUnknown), errors.Is(err, input.ErrUnrelated):
+		return
+	case errors.Is(err, context.Canceled):
+		p.Message, p.Remedy = "the load was interrupted", "run the same command to finish"
+	case errors.Is(err, split.ErrCut), errors.Is(err, split.ErrSyntax):
+		p.Message, p.At.Entry, isAboutText = err.Error()+", so nothing from here on was read", f.outline.Entries+1, true
+	case errors.Is(err, split.ErrTooLarge):
+		p.Message, p.Remedy, isAboutText = tooLarge, tooLargeRemedy, true
+	case errors.Is(err, input.ErrExpansion), errors.Is(err, input.ErrNesting):
+		p.Message, p.Remedy = err.Error(), "if it is a capture, unpack it and load the files inside"
+	case errors.Is(err, input.ErrEncrypted):
+		p.Message, p.Remedy = err.Error(), "unpack it with its password and load the files inside"
+	case pathErr != nil:
+		p.Message, p.Remedy = "it cannot be read: "+pathErr.Err.Error(), "check the path, its permissions and the free disk space"
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		p.Message = "the archive or compressed file ends early"
+	default:
+		p.Message = fmt.Sprintf("the archive or compressed file is damaged or incomplete (%v)", err)
+	}
+	f.report(p)
+	f.isUnreadable = !isAboutText
+}
+
+// endings remembers how a file's turns ended, to tell which cut copies another
+// entry mends: reloading a conversation is the remedy for a lost stream.
+type endings struct {
+	whole map[string]bool // by record id, and by prompt id
+	cut   map[int][]string
+}
+
+func (f *file) count(found capture.Found) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.Records++
+	if !f.isHAR {
+		return
+	}
+	if f.endings.whole == nil {
+		f.endings = endings{map[string]bool{}, map[int][]string{}}
+	}
+	if found.Ending != schema.Cut {
+		f.endings.whole[found.ID], f.endings.whole[found.PromptID] = true, true
+	} else if entry := found.At.Entry; found.MessageID != "" {
+		f.endings.cut[entry] = append(f.endings.cut[entry], found.ID)
+	} else {
+		f.endings.cut[entry] = append(f.endings.cut[entry], found.PromptID)
+	}
+}
+
+func (e endings) mends(entry int) bool {
+	return len(e.cut[entry]) > 0 && !slices.ContainsFunc(e.cut[entry], func(id string) bool { return !e.whole[id] })
+}
+
+// conclude decides the outcome once everything has been reported.
+func (f *file) conclude() {
+	if f.Outcome != "" {
+		return
+	}
+	if f.isRecognised && f.strays.count > 0 {
+		f.report(capture.Problem{
+			At: capture.Position{Entry: f.strays.first}, Kind: capture.Loss,
+			Message: fmt.Sprintf("%d of the file's values are broken or in no known format", f.strays.count),
+			Remedy:  "use the file as it was exported; if it is, update citetrace",
+		})
+	}
+	f.listProblems()
+	isEmptyDump := f.outline.IsList && f.outline.Entries == 0
+	hasLoss := slices.ContainsFunc(f.Problems, func(p schema.Problem) bool { return p.Kind == string(capture.Loss) })
+	switch {
+	case !hasLoss && (f.isRecognised || isEmptyDump):
+		f.Outcome = schema.Loaded
+	case hasLoss && f.Records > 0:
+		f.Outcome = schema.PartlyLoaded
+	case hasLoss && (f.isExpected() || f.isUnreadable):
+		f.Outcome = schema.Rejected
+	default:
+		f.concludeUnrecognised()
+	}
+}
+
+func (f *file) concludeUnrecognised() {
+	p := schema.Problem{
+		Kind: string(capture.Loss), Occurrences: 1, Message: "it is not a capture in any known format",
+		Remedy: "give a HAR file, an export (the zip or its conversations.json) or a saved stream",
+	}
+	if f.outline.IsHAR {
+		p.Message = "the HAR holds no assistant traffic"
+		p.Remedy = "open the Network panel before you ask, clear its filter, reload the conversation, then export again"
+	}
+	switch {
+	case f.isNamed || f.isExpected() && !f.outline.IsHAR:
+		f.Outcome, f.Problems = schema.Rejected, []schema.Problem{p}
+	case f.outline.IsHAR:
+		p.Kind = string(capture.Note)
+		f.Outcome, f.Problems = schema.Skipped, []schema.Problem{p}
+	default:
+		f.Outcome, f.Problems = schema.Skipped, nil
+	}
+}
+
+func (f *file) listProblems() {
+	grouped := map[problemKey]*schema.Problem{}
+	for key, p := range f.problems {
+		if key.kind == capture.Loss && f.endings.mends(key.entry) {
+			key.kind, p.Remedy = capture.Note, ""
+			key.message += ", but another entry holds the whole turn"
+		}
+		addProblem(grouped, problemKey{kind: key.kind, message: key.message}, *p)
+	}
+	for p := range maps.Values(grouped) {
+		f.Problems = append(f.Problems, *p)
+	}
+	slices.SortFunc(f.Problems, func(a, b schema.Problem) int {
+		return cmp.Or(cmp.Compare(a.Entry, b.Entry), cmp.Compare(a.Message, b.Message))
+	})
+}
