@@ -44,7 +44,7 @@ func main() {
 
 func commands() []*cli.Command {
 	return []*cli.Command{
-		reportCommand(), sqlCommand(), showCommand(), compareCommand(), exportCommand(),
+		ingestCommand(), checkCommand(), reportCommand(), sqlCommand(), showCommand(), compareCommand(), exportCommand(),
 		probeCommand(), captureScriptCommand(), completionCommand(),
 	}
 }
