@@ -27,8 +27,6 @@ var (
 	ProvenanceSQL string
 	//go:embed labels.sql
 	LabelsSQL string
-	//go:embed views.sql
-	ViewsSQL string
 	//go:embed checks.sql
 	ChecksSQL string
 )

@@ -1,0 +1,16 @@
+package schema
+
+import _ "embed"
+
+var (
+	//go:embed views/intervals.sql
+	intervalsSQL string
+	//go:embed views/scope.sql
+	scopeSQL string
+	//go:embed views/terms.sql
+	termsSQL string
+)
+
+// ViewsSQL defines each term of the study once, as views and macros. Every
+// statement replaces its earlier self: it is run again whenever it changes.
+var ViewsSQL = intervalsSQL + scopeSQL + termsSQL

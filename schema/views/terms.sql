@@ -1,0 +1,36 @@
+-- The study's terms. None of these views multiplies rows.
+
+create or replace view answers as
+from turns where status = 'complete';
+comment on view answers is 'The turns that ran to their end. Rates per answer are over these.';
+
+create or replace view fetched_pages as
+select
+    sources.*,
+    turns.split, turns.cluster_id, turns.engine, turns.account, turns.asked_at,
+    turns.status = 'complete' and turns.has_result_list and sources.is_cited is not null as is_rated
+from sources
+join turns using (record_id)
+where sources.is_fetched;
+comment on view fetched_pages is 'One row per turn and page that reached the model. is_rated marks those that citation rates count: of an answer with a result list and readable citations.';
+
+create or replace macro lead_pages() as table
+select distinct record_id, page from citations where role = 'lead';
+
+-- The Jaccard overlap of two lists without repeats; NULL when both are empty.
+create or replace macro overlap(a, b) as
+len(list_intersect(a, b)) / nullif(len(a) + len(b) - len(list_intersect(a, b)), 0);
+
+create or replace view answer_facts as
+select
+    answers.*,
+    coalesce(pages.fetched, 0) as fetched,
+    if(pages.fetched is null, if(answers.searched is not null, 0, null), pages.cited) as cited,
+    answers.has_result_list and pages.cited is not null as is_rated,
+    answers.record_id in (select record_id from personal_sources) as is_personalized
+from answers
+left join (
+    select record_id, count(*) as fetched, sum(is_cited::integer)::bigint as cited
+    from sources where is_fetched group by record_id
+) as pages using (record_id);
+comment on view answer_facts is 'One row per answer, with its counts of fetched and cited pages. cited is NULL where it cannot be known, and is_rated marks the answers that citation rates count.';
