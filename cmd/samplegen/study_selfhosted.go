@@ -99,10 +99,11 @@ func (s *study) searchFor(r random, p prompt, day, results int) engineSearch {
 // localTurn is a local model's turn. With rich snippets it seldom needs to fetch a whole page.
 func (s *study) localTurn(r random, p prompt, day int, hasRichSnippets bool) *turn {
 	subject, search := s.catalog.subjectOf(p), s.searchFor(r, p, day, 10)
-	t := &turn{prompt: p.Text, askedAt: search.at.Add(time.Hour), answerID: r.token(24), model: "synthetic-local-27b"}
+	t := &turn{prompt: p.Text, askedAt: search.at.Add(time.Hour), answerID: r.token(24), model: "synthetic-27b-plain-snippets"}
 	fetches := r.between(1, 2)
 	if hasRichSnippets {
-		fetches = r.IntN(4) / 3
+		// The operator gives each setup its own model alias, so that reports can tell them apart.
+		t.model, fetches = "synthetic-27b-rich-snippets", r.IntN(4)/3
 	}
 	for _, result := range search.results {
 		if hasRichSnippets {
