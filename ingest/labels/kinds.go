@@ -14,6 +14,7 @@ func accounts() table[schema.AccountLabel] {
 	columns := []string{"account", "cohort", "display_name"}
 	return table[schema.AccountLabel]{
 		layout: layout{columns: columns, keepsOthers: true},
+		group:  "cohort",
 		parse: func(cells map[string]string) (schema.AccountLabel, error) {
 			label := schema.AccountLabel{Account: cells["account"], Cohort: cells["cohort"], DisplayName: cells["display_name"]}
 			for _, column := range columns {
@@ -24,13 +25,16 @@ func accounts() table[schema.AccountLabel] {
 			}
 			return label, nil
 		},
-		identify: func(a schema.AccountLabel) (string, any) { return a.Account, a },
+		identify: func(a schema.AccountLabel) (string, any) {
+			return strings.ToLower(a.Account), []any{a.Cohort, a.DisplayName, a.Attributes}
+		},
 	}
 }
 
 func prompts() table[schema.PromptLabel] {
 	return table[schema.PromptLabel]{
 		layout: layout{columns: []string{"prompt", "topic", "needs_fresh"}},
+		group:  "topic",
 		parse: func(cells map[string]string) (schema.PromptLabel, error) {
 			needsFresh, err := parseNeedsFresh(cells["needs_fresh"])
 			prompt := cells["prompt"]

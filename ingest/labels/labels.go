@@ -75,12 +75,13 @@ type row struct {
 	err   error // why the cells cannot be trusted; harmless in a title
 }
 
-// appendRow trims the cells and drops the row if they are all blank.
+// appendRow tidies the cells' spaces. It drops a row that holds nothing but
+// separators, a ruled line or the code fence of a list copied from a chat.
 func appendRow(rows []row, r row) ([]row, error) {
 	isBlank := r.err == nil
 	for i, cell := range r.cells {
-		r.cells[i] = strings.TrimFunc(cell, isInvisible)
-		if strings.Trim(r.cells[i], ",;") != "" {
+		r.cells[i] = strings.TrimFunc(strings.ReplaceAll(cell, "\u00a0", " "), isInvisible)
+		if strings.Trim(r.cells[i], ",;`-=") != "" {
 			isBlank = false
 			if i >= maxColumns {
 				return rows, errTooLarge

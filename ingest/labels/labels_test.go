@@ -80,7 +80,7 @@ func TestSavedFormsGiveTheSameLabels(t *testing.T) {
 		clean, tabs, "\ufeff" + clean, clean + clean, strings.TrimSpace(clean),
 		strings.ReplaceAll(clean, "\n", "\r\n"), strings.ReplaceAll(clean, "\n", "\r"), strings.ReplaceAll(clean, "\n", ",,\n,,\n\n"),
 		"Prompts\n\"Wave 2, unfinished\n\n" + clean,
-		strings.Repeat("\n", 2000) + clean,
+		strings.Repeat("\n", 2000) + clean, "```csv\n" + clean + "```\n", strings.ReplaceAll(clean, " ", "\u00a0"),
 		encode(charmap.Windows1252, clean), encode(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), tabs),
 		"sep=;\n Prompt ;TOPIC;Needs Fresh\ncafé, or tea?;food;WAHR\na 27\" screen;;FALSCH\nnews;world;\n",
 		",needsFresh,owner,topics,prompt\n0,x,ann,food, \"café, or tea?\"\n1,0,,,a 27\" screen\n2,,,world,news\n3,,,world,NEWS\n",
@@ -104,6 +104,12 @@ func TestOneColumnKeepsItsCommasAndQuotes(t *testing.T) {
 func TestAccountsKeepFurtherColumns(t *testing.T) {
 	expect(t, "accounts.csv", "Account,Cohort,Display name,Home Country\nanna,pro,Anna K.,PL\n007\n", schema.Labels{Accounts: []schema.AccountLabel{
 		{Account: "anna", Cohort: "pro", DisplayName: "Anna K.", Attributes: map[string]string{"home_country": "PL"}}, {Account: "007"},
+	}})
+}
+
+func TestGroupsDifferByMoreThanCase(t *testing.T) {
+	expect(t, "accounts.csv", "account,cohort\nx\na,Paid\nb,paid\nc,paid\nC,PAID\nd,Free\n", schema.Labels{Accounts: []schema.AccountLabel{
+		{Account: "x"}, {Account: "a", Cohort: "paid"}, {Account: "b", Cohort: "paid"}, {Account: "c", Cohort: "paid"}, {Account: "d", Cohort: "Free"},
 	}})
 }
 

@@ -11,6 +11,8 @@ import (
 // A table tells how one kind of file becomes labels of type T.
 type table[T any] struct {
 	layout
+	// group is the column that reports group by, if any.
+	group string
 	// parse makes a label of a row's filled cells, by column name.
 	parse func(cells map[string]string) (T, error)
 	// identify returns what two rows for one thing share, and what they must agree on.
@@ -30,6 +32,7 @@ func (t table[T]) read(r io.Reader) ([]T, error) {
 	if err != nil {
 		return nil, fmt.Errorf("line %d: %w", rows[at].line, err)
 	}
+	unifyCase(rows[at+1:], slices.IndexFunc(names, func(name string) bool { return name != "" && name == t.group }))
 	type earlier struct {
 		line  int
 		facts any
@@ -77,6 +80,26 @@ func (t table[T]) label(names []string, r row) (label T, err error) {
 		return label, fmt.Errorf("the %s is empty; fill it in or remove the row", t.key())
 	}
 	return t.parse(cells)
+}
+
+// unifyCase gives the values of a column that differ only in letter case their
+// commonest spelling, or "Paid" and "paid" would be two cohorts.
+func unifyCase(rows []row, column int) {
+	var cells []*string
+	uses, commonest := map[string]int{}, map[string]string{}
+	for _, r := range rows {
+		if column < 0 || column >= len(r.cells) {
+			continue
+		}
+		cell, folded := r.cells[column], strings.ToLower(r.cells[column])
+		if uses[cell]++; uses[cell] > uses[commonest[folded]] || commonest[folded] == "" {
+			commonest[folded] = cell
+		}
+		cells = append(cells, &r.cells[column])
+	}
+	for _, cell := range cells {
+		*cell = commonest[strings.ToLower(*cell)]
+	}
 }
 
 func isFormulaError(cell string) bool {
