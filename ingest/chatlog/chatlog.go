@@ -17,6 +17,7 @@ import (
 	"github.com/go-faster/jx"
 
 	"citetrace/ingest/capture"
+	"citetrace/ingest/reply"
 	"citetrace/ingest/sse"
 	"citetrace/schema"
 )
@@ -101,7 +102,7 @@ func logged(pair *capture.Document, key string) *capture.Document {
 type exchange struct {
 	at        capture.Position
 	request   *request
-	reply     *reply
+	reply     *completion
 	startedAt time.Time
 	host      string
 	// isWhole marks a HAR entry or a pair, whose other half is not to be
@@ -119,7 +120,10 @@ func read(doc *capture.Document, found *capture.Findings) {
 	switch {
 	case doc.Exchange != nil:
 		e.isWhole, e.startedAt, e.host = true, doc.Exchange.StartedAt, doc.Exchange.Host
-		e.failure, requestBody = failureOf(doc.Exchange.Status), doc.Exchange.Request
+		requestBody = doc.Exchange.Request
+		if doc.Exchange.Status >= http.StatusBadRequest {
+			e.failure = reply.FailureOf(doc.Exchange.Status)
+		}
 	case doc.Events != nil:
 		readLog(e, doc.Events, found)
 		return
@@ -163,7 +167,7 @@ func readLog(e exchange, events [][]byte, found *capture.Findings) {
 }
 
 // setAside defers the exchange once for each reply.
-func (e exchange) setAside(replies []*reply, found *capture.Findings) {
+func (e exchange) setAside(replies []*completion, found *capture.Findings) {
 	found.Recognised = true
 	switch {
 	case e.request != nil && e.request.isChore:
@@ -177,9 +181,9 @@ func (e exchange) setAside(replies []*reply, found *capture.Findings) {
 	case len(replies) == 0 && e.failure == "":
 		found.Report(e.damage)
 	}
-	for _, reply := range replies {
+	for _, r := range replies {
 		each := e
-		each.reply, reply.askedAt = reply, e.startedAt
+		each.reply, r.askedAt = r, e.startedAt
 		found.Defer(e.at, &each)
 	}
 }
@@ -187,16 +191,6 @@ func (e exchange) setAside(replies []*reply, found *capture.Findings) {
 func hasError(doc *capture.Document) bool {
 	value := string(doc.Field("error"))
 	return value != "" && value != "null" && value != "false" && value != `""`
-}
-
-func failureOf(status int) schema.Ending {
-	switch {
-	case status == http.StatusUnauthorized, status == http.StatusForbidden, status == http.StatusTooManyRequests:
-		return schema.Refused
-	case status >= http.StatusBadRequest:
-		return schema.Errored
-	}
-	return ""
 }
 
 func loggedAt(pair *capture.Document) time.Time {

@@ -20,7 +20,7 @@ type draft struct {
 	// path holds a key for the prompt and one for the turn up to each step.
 	path []string
 	// final is the reply that gave the last step, if the capture holds it.
-	final  *reply
+	final  *completion
 	isPast bool // found in the history of a later turn
 }
 
@@ -84,7 +84,7 @@ func join(parts []capture.Part, found *capture.Findings) {
 		if e.request == nil && !l.claimed[e] {
 			d := &draft{exchange: e, path: []string{e.reply.identity("")}, final: e.reply}
 			d.extend(e.reply.step)
-			d.write([]*reply{e.reply}, false, found)
+			d.write([]*completion{e.reply}, false, found)
 		}
 	}
 }
@@ -200,8 +200,8 @@ func (l *log) withoutRepeats(drafts []*draft) []*draft {
 
 // repliesOf finds the reply behind each step of a draft, or nil. Of identical
 // runs it takes the latest one that is not after the draft.
-func (l *log) repliesOf(d *draft) []*reply {
-	replies := make([]*reply, len(d.steps))
+func (l *log) repliesOf(d *draft) []*completion {
+	replies := make([]*completion, len(d.steps))
 	for i := range d.steps {
 		runs := l.replied[d.path[i+1]]
 		switch orphans := l.orphans[d.steps[i].key()]; {

@@ -6,19 +6,16 @@ import (
 	"slices"
 
 	"citetrace/ingest/capture"
+	"citetrace/ingest/reply"
 	"citetrace/ingest/webtool"
 	"citetrace/schema"
 )
 
-// shortestUniqueID parts random ids from counters and stubs. Ollama's have
-// three digits.
-const shortestUniqueID = 24
-
 // identity is the response's own id where that can be trusted, and otherwise a
 // hash of the reply and its context.
-func (r *reply) identity(context string) string {
+func (r *completion) identity(context string) string {
 	switch {
-	case len(r.id) < shortestUniqueID:
+	case !reply.IsRealID(r.id):
 		return schema.HashID(r.id, fmt.Sprint(r.choice, r.created.Unix()), r.key(), context)
 	case r.choice > 0:
 		return fmt.Sprintf("%s/%d", r.id, r.choice)
@@ -28,12 +25,12 @@ func (r *reply) identity(context string) string {
 
 // write adds the draft as a turn, given the reply behind each of its steps.
 // hasRival tells that another answered run began in the same way.
-func (d *draft) write(replies []*reply, hasRival bool, found *capture.Findings) {
+func (d *draft) write(replies []*completion, hasRival bool, found *capture.Findings) {
 	if len(d.steps) == 0 && !d.isWhole {
 		found.Loss(d.at, "a request has no response", noResponseRemedy)
 		return
 	}
-	var final *reply
+	var final *completion
 	if d.hasAnswer() {
 		final = replies[len(replies)-1]
 	}
@@ -53,7 +50,7 @@ func (d *draft) write(replies []*reply, hasRival bool, found *capture.Findings) 
 		b.Searched = schema.No
 	}
 	d.addSteps(b, replies, found)
-	b.CitationsUnknown = b.CitationsUnknown || !d.hasAnswer()
+	b.CitationsUnknown = b.CitationsUnknown || b.Ending != schema.Finished
 	found.Add(d.at, d.shape(), b.Turn())
 }
 
@@ -69,7 +66,7 @@ func (d *draft) shape() string {
 	return "exchange"
 }
 
-func (d *draft) record(replies []*reply) schema.Record {
+func (d *draft) record(replies []*completion) schema.Record {
 	record := schema.Record{Prompt: d.prompt.text, PromptID: d.promptID(), TurnNumber: schema.Ordinal(d.number)}
 	for _, r := range replies {
 		if r != nil {
@@ -88,7 +85,7 @@ func (d *draft) record(replies []*reply) schema.Record {
 }
 
 // ending tells how the turn ended, and reports why if that was early.
-func (d *draft) ending(final *reply, found *capture.Findings) schema.Ending {
+func (d *draft) ending(final *completion, found *capture.Findings) schema.Ending {
 	switch {
 	case final != nil:
 		if final.isAtTokenLimit {
@@ -132,7 +129,7 @@ func (d *draft) text() string {
 	return webtool.Paragraphs(texts)
 }
 
-func (d *draft) addSteps(b *schema.Builder, replies []*reply, found *capture.Findings) {
+func (d *draft) addSteps(b *schema.Builder, replies []*completion, found *capture.Findings) {
 	if d.prompt.files > 0 {
 		b.Personal(webtool.Files, d.prompt.files)
 	}
@@ -175,7 +172,7 @@ func (d *draft) addSteps(b *schema.Builder, replies []*reply, found *capture.Fin
 // measure returns the tokens that a step's tool outputs added to the context:
 // the rise in prompt tokens from its reply to the next, less what the model
 // wrote itself. It returns 0 when usage does not tell.
-func measure(s *step, replies []*reply) int {
+func measure(s *step, replies []*completion) int {
 	if len(replies) < 2 || replies[0] == nil || replies[1] == nil || replies[0].usage.Prompt == 0 {
 		return 0
 	}

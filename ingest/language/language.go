@@ -15,7 +15,7 @@ const (
 	fewestBytes = 30
 	// leastConfidence is far below the library's own limit of 0.8, which leaves
 	// most snippets in some languages unjudged and so skews their shares.
-	leastConfidence = 0.2
+	leastConfidence = 0.15
 	// mostBytes is more than a verdict needs.
 	mostBytes = 1000
 )
@@ -34,6 +34,9 @@ func Detect(text string) string {
 		return ""
 	}
 	verdict := whatlanggo.Detect(text)
+	if verdict.Confidence <= leastConfidence {
+		verdict = whatlanggo.DetectWithOptions(text, whatlanggo.Options{Blacklist: rareOnTheWeb()})
+	}
 	switch {
 	case verdict.Confidence <= leastConfidence:
 		return ""
@@ -41,6 +44,16 @@ func Detect(text string) string {
 		return "ja" // the library goes by the commonest script alone
 	}
 	return verdict.Lang.Iso6391()
+}
+
+// rareOnTheWeb lists the languages that must win clearly, since they are more
+// often a short text's chance runner-up than its language.
+func rareOnTheWeb() map[whatlanggo.Lang]bool {
+	rare := map[whatlanggo.Lang]bool{}
+	for code := range strings.FieldsSeq("afr aka ceb epo hat hau ibo ilo jav kin kur mlg nno nya orm run sna som tuk yor zul") {
+		rare[whatlanggo.CodeToLang(code)] = true
+	}
+	return rare
 }
 
 func isKana(r rune) bool { return unicode.In(r, unicode.Hiragana, unicode.Katakana) }

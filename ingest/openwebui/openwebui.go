@@ -187,6 +187,6 @@ func (c *chat) turn(m *message, doc *capture.Document, found *capture.Findings) 
 		trace.Round(round, 0)
 	}
 	trace.AnswerNumbered(text, m.addSources(b, trace, slices.Concat(said.rounds...)))
-	b.CitationsUnknown = b.CitationsUnknown || text == ""
+	b.CitationsUnknown = b.CitationsUnknown || b.Ending != schema.Finished || text == ""
 	return b.Turn()
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"citetrace/ingest/capture"
+	"citetrace/ingest/reply"
 	"citetrace/schema"
 )
 
@@ -87,14 +88,11 @@ func (e Engine) readFailure(doc *capture.Document, asked Request, found *capture
 		}
 		return
 	}
-	ending, reason := schema.Errored, fmt.Sprintf("HTTP %d", status)
-	switch status {
-	case 0:
+	reason := fmt.Sprintf("HTTP %d", status)
+	if status == 0 {
 		reason = "no response"
-	case http.StatusUnauthorized, http.StatusForbidden, http.StatusTooManyRequests:
-		ending = schema.Refused
 	}
-	b := e.begin(doc, asked, ending)
+	b := e.begin(doc, asked, reply.FailureOf(status))
 	b.PromptID = asked.id(b.AskedAt, reason)
 	b.Round(asked.Command())
 	b.Failure(e.Name, reason)

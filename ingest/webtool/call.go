@@ -33,7 +33,7 @@ func NewCall(name, arguments string) Call { return Call{name: name, arguments: a
 // that opens with "Error" is a page about one.
 const longestNotice = 1000
 
-var failureNotice = regexp.MustCompile(`(?i)^[^\pL\pN]*(?:[\w ]{0,30}error(?: \(?-?\d+\)?)?["']?[:>]|error\b|failed\b|an error\b|exception\b|timed? ?out\b|http [45]\d\d)|"isError": ?true`)
+var failureNotice = regexp.MustCompile(`(?i)^[^\pL\pN]*(?:[\w ]{0,30}error(?: \(?-?\d+\)?)?["']?[:>]|error (?:\w+ing .*:|while|calling)|failed\b|an error\b|exception:|(?:request )?timed out|http [45]\d\d)|"isError": ?true`)
 
 // WithOutput returns the call with what the tool gave back.
 func (c Call) WithOutput(output string) Call {

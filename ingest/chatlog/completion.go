@@ -11,8 +11,8 @@ import (
 	"citetrace/schema"
 )
 
-// A reply is one choice of one response.
-type reply struct {
+// A completion is the model's reply: one choice of one response.
+type completion struct {
 	step
 	hosted
 	id, model, vendor string
@@ -25,7 +25,7 @@ type reply struct {
 
 // An assembly gathers a reply from its chunks. A whole response is one chunk.
 type assembly struct {
-	reply
+	completion
 	content, thought strings.Builder
 	fragments        []*fragment
 	finishReason     string
@@ -48,7 +48,7 @@ type replyReader struct {
 	last  string
 }
 
-func readReplies(doc *capture.Document, found *capture.Findings) []*reply {
+func readReplies(doc *capture.Document, found *capture.Findings) []*completion {
 	r := replyReader{at: doc.At, found: found, open: map[string][]*assembly{}}
 	if doc.Events == nil && doc.Body != nil {
 		r.add(doc.Body)
@@ -61,7 +61,7 @@ func readReplies(doc *capture.Document, found *capture.Findings) []*reply {
 			r.add(event)
 		}
 	}
-	replies := make([]*reply, len(r.all))
+	replies := make([]*completion, len(r.all))
 	for i, a := range r.all {
 		replies[i] = a.finish()
 	}
@@ -121,7 +121,7 @@ func (r *replyReader) choice(index int) *assembly {
 			return a
 		}
 	}
-	a := &assembly{reply: reply{id: r.last, choice: index}}
+	a := &assembly{completion: completion{id: r.last, choice: index}}
 	r.all, r.open[r.last] = append(r.all, a), append(r.open[r.last], a)
 	return a
 }
@@ -169,8 +169,8 @@ func (a *assembly) fragmentFor(c wireCall) *fragment {
 	return f
 }
 
-func (a *assembly) finish() *reply {
-	r := a.reply
+func (a *assembly) finish() *completion {
+	r := a.completion
 	r.utterance = newUtterance(a.content.String(), a.thought.String())
 	for _, f := range a.fragments {
 		r.calls = append(r.calls, call{f.id, webtool.NewCall(f.name, f.arguments.String())})

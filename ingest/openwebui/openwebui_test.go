@@ -1,0 +1,11 @@
+package openwebui_test
+
+import (
+	"testing"
+
+	"citetrace/ingest/openwebui"
+	"citetrace/ingest/ingesttest"
+)
+
+// Package ingest checks the fixtures against their golden dumps.
+func FuzzRead(f *testing.F) { ingesttest.Fuzz(f, openwebui.Format()) }
