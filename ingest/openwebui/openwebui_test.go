@@ -3,8 +3,8 @@ package openwebui_test
 import (
 	"testing"
 
-	"citetrace/ingest/openwebui"
 	"citetrace/ingest/ingesttest"
+	"citetrace/ingest/openwebui"
 )
 
 // Package ingest checks the fixtures against their golden dumps.
