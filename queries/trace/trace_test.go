@@ -49,11 +49,11 @@ func researched() *schema.Turn {
 	return b.Turn()
 }
 
-func open(t *testing.T, scope queries.Scope, turns ...*schema.Turn) *queries.Session {
+func open(t *testing.T, turns ...*schema.Turn) *queries.Session {
 	t.Helper()
 	// A prompt list that has none of the turns must not hide them.
 	labels := schema.Labels{Prompts: []schema.PromptLabel{{Key: "other", Prompt: "other"}}}
-	session, err := queries.Open(t.Context(), storetest.New(t, labels, turns...).DB, scope)
+	session, err := queries.Open(t.Context(), storetest.New(t, labels, turns...).DB, queries.Scope{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -75,7 +75,7 @@ func TestTraces(t *testing.T) {
 	full, bare := researched(), begin("c1", 3, "Thanks")
 	bare.Ending = schema.Stopped
 	last := bare.Turn()
-	session := open(t, queries.Scope{}, last, full)
+	session := open(t, last, full)
 	for format, path := range map[string]string{"table": "testdata/trace.txt", "markdown": "testdata/trace.md"} {
 		got := written(t, session, format, full.ID, last.ID)
 		if *update {
@@ -98,7 +98,7 @@ func TestTraces(t *testing.T) {
 
 func TestTextFitsTheWindow(t *testing.T) {
 	turn := researched()
-	session := open(t, queries.Scope{}, turn)
+	session := open(t, turn)
 	for width := 40; width <= 100; width += 15 {
 		t.Setenv("COLUMNS", fmt.Sprint(width))
 		for line := range strings.SplitSeq(written(t, session, "table", turn.ID), "\n") {
@@ -119,7 +119,7 @@ func TestCapturedTextCannotDriveTheTerminal(t *testing.T) {
 	b.Personal(text, 1)
 	b.Failure(text, text)
 	turn := b.Turn()
-	session := open(t, queries.Scope{}, turn)
+	session := open(t, turn)
 	for _, format := range []string{"table", "markdown", "json"} {
 		if got := written(t, session, format, turn.ID); strings.ContainsAny(got, controls) || !strings.Contains(got, "a.example") {
 			t.Errorf("%s: %q", format, got)
@@ -132,7 +132,7 @@ func TestFind(t *testing.T) {
 	second, first := begin(chat, 2, "And 100% (green)\ntea?").Turn(), begin(chat, 1, "Best tea").Turn()
 	first.AskedAt = time.Time{}
 	coffee, repeat := begin("c2", 1, "Best tea or coffee").Turn(), begin("c3", 2, "best tea or  coffee").Turn()
-	session := open(t, queries.Scope{}, second, first, coffee, repeat)
+	session := open(t, second, first, coffee, repeat)
 	for text, want := range map[string][]string{
 		coffee.ID: {coffee.ID}, strings.ToUpper(coffee.ID[:5]): {coffee.ID}, coffee.MessageID: {coffee.ID},
 		chat: {first.ID, second.ID}, chat[:8]: {first.ID, second.ID}, "https://chatgpt.com/c/" + chat + "?model=x": {first.ID, second.ID},
@@ -159,7 +159,7 @@ func TestLongListsAreCutButConversationsAreNot(t *testing.T) {
 	for i := range maxChoices + 5 {
 		turns = append(turns, begin("long", i+1, "again").Turn())
 	}
-	session := open(t, queries.Scope{}, turns...)
+	session := open(t, turns...)
 	if match, err := Find(t.Context(), session, "long"); err != nil || len(match.IDs) != len(turns) {
 		t.Errorf("got %d turns and error %v", len(match.IDs), err)
 	}
