@@ -35,11 +35,11 @@ func ParseAddress(address string) (*url.URL, error) {
 	return endpoint, nil
 }
 
-// ParseLocales spells each code as SearXNG does (pl_pl becomes pl-PL) and drops
-// repeats.
-func ParseLocales(codes []string) ([]string, error) {
+// ParseLocales splits a comma-separated list, spells each code as SearXNG does
+// (pl_pl becomes pl-PL) and drops repeats.
+func ParseLocales(list string) ([]string, error) {
 	var locales []string
-	for _, code := range codes {
+	for code := range strings.SplitSeq(list, ",") {
 		code = strings.TrimSpace(code)
 		if code == "" {
 			continue

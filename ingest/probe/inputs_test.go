@@ -52,13 +52,13 @@ func TestPhrasesThatWouldMisleadAreRefused(t *testing.T) {
 }
 
 func TestLocalesTakeSearXNGsSpelling(t *testing.T) {
-	got, err := probe.ParseLocales([]string{"ALL", " pl", "pl_pl", "pl-PL", "", "auto"})
+	got, err := probe.ParseLocales("ALL, pl,pl_pl,pl-PL,,auto")
 	if want := []string{"all", "pl", "pl-PL", "auto"}; err != nil || !slices.Equal(got, want) {
 		t.Errorf("got %q, %v; want %q", got, err, want)
 	}
-	_, err = probe.ParseLocales([]string{"Polish"})
+	_, err = probe.ParseLocales("Polish")
 	wantError(t, err, `"Polish" is not a locale`)
-	_, err = probe.ParseLocales([]string{""})
+	_, err = probe.ParseLocales("")
 	wantError(t, err, "no locale")
 }
 
