@@ -9,7 +9,6 @@ import (
 
 	"citetrace/ingest/prose"
 	"citetrace/schema"
-	"citetrace/schema/page"
 )
 
 // A Mark ties pages to a range of bytes in a piece of text. The first page is
@@ -120,11 +119,10 @@ func (a *answer) finish(b *schema.Builder) {
 		claim.Start, claim.End = claim.Start-whole.Start, claim.End-whole.Start
 		role, cited := schema.Lead, map[string]bool{}
 		for _, sighting := range citation.Pages {
-			address, _ := page.Parse(sighting.URL)
-			if cited[address.Page] {
+			if page := PageOf(sighting.URL); cited[page] {
 				b.Fetched(sighting)
 			} else if b.Cited(sighting, role, claim) {
-				role, cited[address.Page] = schema.Supporting, true
+				role, cited[page] = schema.Supporting, true
 			}
 		}
 	}

@@ -95,7 +95,8 @@ func (d *Draft) Unanswered(doc *capture.Document) {
 
 // FailureOf is the ending of a request that failed with an HTTP status.
 func FailureOf(status int) schema.Ending {
-	if status >= http.StatusBadRequest && status < http.StatusInternalServerError {
+	switch status {
+	case http.StatusUnauthorized, http.StatusForbidden, http.StatusTooManyRequests:
 		return schema.Refused
 	}
 	return schema.Errored
@@ -106,7 +107,7 @@ func FailureOf(status int) schema.Ending {
 func Events[T any](events [][]byte, at capture.Position, found *capture.Findings) iter.Seq2[*T, []byte] {
 	return func(yield func(*T, []byte) bool) {
 		for _, raw := range events {
-			if string(raw) == "[DONE]" {
+			if string(raw) == "[DONE]" || string(raw) == "{}" {
 				continue
 			}
 			event := new(T)

@@ -26,6 +26,7 @@ type Draft struct {
 	at       capture.Position
 	found    *capture.Findings
 	answer   answer
+	numbered *numberedAnswer
 	thoughts []string
 	lists    [][]schema.Sighting
 }
@@ -75,6 +76,7 @@ func (d *Draft) CutOff(damage capture.Problem) {
 const (
 	AtTokenLimit = "an answer stops at its token limit, so its turn is partial"
 	AtToolCall   = "a response ends in a call to the caller's own tool, so its turn is partial"
+	StillRunning = "a response was saved while it was still running"
 )
 
 // Unfinished ends a turn that the engine itself left open.
@@ -94,7 +96,11 @@ func (d *Draft) Add(shape string) {
 			d.Fetched(result)
 		}
 	}
-	d.answer.finish(&d.Builder)
+	if d.numbered != nil {
+		d.numbered.markers.Read(&d.Builder, d.numbered.text, d.at, d.found)
+	} else {
+		d.answer.finish(&d.Builder)
+	}
 	d.Reasoning = strings.Join(d.thoughts, "\n\n")
 	if d.Ending == schema.Finished && !d.MayHideSearch {
 		d.Searched = max(d.Searched, schema.No)

@@ -1,41 +1,48 @@
 package reply
 
 import (
-	"regexp"
-	"strconv"
 	"strings"
 
+	"citetrace/ingest/markers"
 	"citetrace/schema"
+	"citetrace/schema/page"
 )
 
-// numberOrCode finds markers such as [1], [1, 2], [web:1] and \[1\], and the
-// code in which such brackets are indexes.
-var numberOrCode = regexp.MustCompile("(?s)```.*?(?:```|$)|`[^`\n]*`|" +
-	`\\?\[(?:web:)?([1-9]\d{0,2}(?:, ?[1-9]\d{0,2})*)\\?\](?:\(https?://[^\s()]*\))?`)
+// HighestNumber is the last number that a marker can have.
+const HighestNumber = 999
 
-// NumberedMarkers finds the [n] markers of text. A number that has no page is
-// drift, and a marker with only such numbers stays in the text. A zero Sighting
-// stands for a known source that is no web page.
-func (d *Draft) NumberedMarkers(text string, pages map[int]schema.Sighting) []Mark {
-	var markers []Mark
-	for _, match := range numberOrCode.FindAllStringSubmatchIndex(text, -1) {
-		if match[2] < 0 {
-			continue
-		}
-		marker := Mark{Start: match[0], End: match[1]}
-		for digits := range strings.SplitSeq(text[match[2]:match[3]], ",") {
-			number, _ := strconv.Atoi(strings.TrimSpace(digits))
-			if sighting, known := pages[number]; known {
-				marker.Pages = append(marker.Pages, sighting)
-			} else if d.Ending != schema.Cut {
-				d.UnknownCitation("source behind citation marker", "n")
-			}
-		}
-		// In a cut answer the pages may not have arrived yet. The marker still
-		// goes, so that this copy is never longer than a whole one.
-		if len(marker.Pages) > 0 || d.Ending == schema.Cut {
-			markers = append(markers, marker)
+// A numberedAnswer is an answer that cites by [n] and by link.
+type numberedAnswer struct {
+	text    string
+	markers markers.Reader
+}
+
+// WriteNumbered gives the whole answer at once, in place of Write. [n] cites
+// numbered[n-1], and a link cites its page if that is among citable.
+func (d *Draft) WriteNumbered(text string, numbered, citable []schema.Sighting) {
+	pages := make(map[string]bool, len(citable))
+	for _, sighting := range citable {
+		pages[PageOf(sighting.URL)] = true
+	}
+	d.numbered = &numberedAnswer{strings.TrimSpace(text), markers.Reader{
+		Numbered: numbered,
+		Reached:  func(address string) bool { return pages[PageOf(address)] },
+	}}
+}
+
+// ByNumber lists pages so that [n] finds its own, even past a gap.
+func ByNumber(pages map[int]schema.Sighting) (numbered []schema.Sighting) {
+	for number, sighting := range pages {
+		if number > 0 && number <= HighestNumber {
+			numbered = append(numbered, make([]schema.Sighting, max(0, number-len(numbered)))...)
+			numbered[number-1] = sighting
 		}
 	}
-	return markers
+	return numbered
+}
+
+// PageOf returns the page of a web address, or "".
+func PageOf(address string) string {
+	parsed, _ := page.Parse(address)
+	return parsed.Page
 }
