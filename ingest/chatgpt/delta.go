@@ -1,0 +1,273 @@
+package chatgpt
+
+import (
+	"errors"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf16"
+
+	"github.com/go-faster/jx"
+
+	"citetrace/ingest/wire"
+)
+
+// A value is JSON that deltas edit. It stays undecoded until a delta reaches
+// into it, and is written out again for the one message decoder to read.
+type value struct {
+	raw      []byte // nil once expanded
+	isOwned  bool   // raw may be appended to
+	members  map[string]*value
+	elements []*value
+}
+
+// A delta is one operation of delta encoding v1.
+type delta struct {
+	path, op string
+	value    []byte
+}
+
+// Real deltas go about ten levels deep and add elements in order.
+const (
+	deepestPath  = 100
+	widestGap    = 100
+	deepestPatch = 8
+)
+
+var (
+	errDeltaLimit = errors.New("a delta's path is over 100 levels deep or skips over 100 array elements")
+	errBadDelta   = errors.New("a delta does not fit the message that it edits")
+	errUnknownOp  = errors.New("a delta has an unknown operation")
+)
+
+func (v *value) kind() jx.Type {
+	switch {
+	case v.members != nil, len(v.raw) > 0 && v.raw[0] == '{':
+		return jx.Object
+	case v.elements != nil, len(v.raw) > 0 && v.raw[0] == '[':
+		return jx.Array
+	case len(v.raw) > 0 && v.raw[0] == '"':
+		return jx.String
+	}
+	return jx.Null
+}
+
+// expand decodes one level. Anything but a container is replaced by an empty
+// one of the kind given.
+func (v *value) expand(otherwise jx.Type) {
+	if v.members != nil || v.elements != nil {
+		return
+	}
+	kind, raw := v.kind(), v.raw
+	if kind != jx.Object && kind != jx.Array {
+		kind, raw = otherwise, nil
+	}
+	r := wire.NewReader(raw)
+	defer r.Close()
+	if *v = (value{}); kind == jx.Array {
+		v.elements = []*value{}
+		for range r.Array() {
+			v.elements = append(v.elements, &value{raw: r.Raw()})
+		}
+		return
+	}
+	v.members = map[string]*value{}
+	for key := range r.Object() {
+		name := string(key)
+		v.members[name] = &value{raw: r.Raw()}
+	}
+}
+
+// child finds or creates the value under one segment of a JSON Pointer.
+func (v *value) child(segment string, inserts bool) (*value, error) {
+	index, isIndex := arrayIndex(segment)
+	if isIndex {
+		v.expand(jx.Array)
+	} else {
+		v.expand(jx.Object)
+	}
+	if v.members != nil {
+		key := unescapeSegment(segment)
+		if v.members[key] == nil {
+			v.members[key] = &value{}
+		}
+		return v.members[key], nil
+	}
+	switch {
+	case segment == "-":
+		index = len(v.elements)
+	case !isIndex:
+		return nil, errBadDelta
+	case index > len(v.elements)+widestGap:
+		return nil, errDeltaLimit
+	case inserts && index < len(v.elements):
+		v.elements = slices.Insert(v.elements, index, &value{})
+	}
+	for len(v.elements) <= index {
+		v.elements = append(v.elements, &value{})
+	}
+	return v.elements[index], nil
+}
+
+func arrayIndex(segment string) (int, bool) {
+	if segment == "" || strings.Trim(segment, "0123456789") != "" {
+		return 0, false
+	}
+	index, _ := strconv.ParseInt(segment, 10, 32) // the largest value on overflow, which is refused
+	return int(index), true
+}
+
+func unescapeSegment(segment string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(segment, "~1", "/"), "~0", "~")
+}
+
+func (v *value) apply(d delta, nesting int) (err error) {
+	if strings.Count(d.path, "/") > deepestPath || nesting > deepestPatch {
+		return errDeltaLimit
+	}
+	for rest, more := strings.TrimPrefix(d.path, "/"), d.path != ""; more; {
+		var segment string
+		segment, rest, more = strings.Cut(rest, "/")
+		if !more && d.op == "remove" {
+			v.remove(segment)
+			return nil
+		}
+		if v, err = v.child(segment, !more && d.op == "add"); err != nil {
+			return err
+		}
+	}
+	switch d.op {
+	case "add", "replace", "remove":
+		*v = value{raw: d.value}
+	case "append":
+		v.append(&value{raw: d.value})
+	case "truncate":
+		return v.truncate(d.value)
+	case "patch":
+		return v.patch(d.value, nesting)
+	default:
+		return errUnknownOp
+	}
+	return nil
+}
+
+func (v *value) remove(segment string) {
+	v.expand(jx.Object)
+	delete(v.members, unescapeSegment(segment))
+	if index, ok := arrayIndex(segment); ok && index < len(v.elements) {
+		v.elements = slices.Delete(v.elements, index, index+1)
+	}
+}
+
+func (v *value) append(more *value) {
+	switch kind := v.kind(); {
+	case kind == jx.String && more.kind() == jx.String:
+		// Joining the escaped forms also mends an emoji that was sent in halves.
+		if !v.isOwned {
+			v.raw, v.isOwned = slices.Clone(v.raw), true
+		}
+		v.raw = append(v.raw[:len(v.raw)-1], more.raw[1:]...)
+	case kind == jx.Array && more.kind() != jx.Array:
+		v.expand(kind)
+		v.elements = append(v.elements, more)
+	case kind == more.kind() && kind != jx.Null:
+		v.expand(kind)
+		more.expand(kind)
+		maps.Copy(v.members, more.members)
+		v.elements = append(v.elements, more.elements...)
+	default:
+		*v = *more
+	}
+}
+
+// truncate counts a string's length in UTF-16 units, as the web client does.
+func (v *value) truncate(count []byte) error {
+	keep, ok := arrayIndex(string(count))
+	if !ok {
+		return errBadDelta
+	}
+	switch v.kind() {
+	case jx.Array:
+		v.expand(jx.Array)
+		v.elements = v.elements[:min(keep, len(v.elements))]
+	case jx.String:
+		text, _ := jx.DecodeBytes(v.raw).Str()
+		units := utf16.Encode([]rune(text))
+		var w jx.Writer
+		w.Str(string(utf16.Decode(units[:min(keep, len(units))])))
+		*v = value{raw: w.Buf, isOwned: true}
+	}
+	return nil
+}
+
+// patch applies a list of deltas, which inherit nothing from one another.
+func (v *value) patch(list []byte, nesting int) error {
+	r := wire.NewReader(list)
+	defer r.Close()
+	for range r.Array() {
+		var d delta
+		for key := range r.Object() {
+			if !d.readField(key, r) {
+				r.Skip()
+			}
+		}
+		if err := v.apply(d, nesting+1); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (d *delta) readField(key []byte, r *wire.Reader) bool {
+	switch string(key) {
+	case "p":
+		d.path = r.Label()
+	case "o":
+		d.op = r.Label()
+	case "v":
+		d.value = r.Raw()
+	default:
+		return false
+	}
+	return true
+}
+
+// encode returns the value's JSON, which may be the bytes that it came from.
+func (v *value) encode() []byte {
+	if v.raw != nil {
+		return v.raw
+	}
+	var w jx.Writer
+	w.Grow(16 << 10)
+	v.write(&w)
+	return w.Buf
+}
+
+func (v *value) write(w *jx.Writer) {
+	switch {
+	case v.members != nil:
+		w.ObjStart()
+		for i, key := range slices.Sorted(maps.Keys(v.members)) {
+			if i > 0 {
+				w.Comma()
+			}
+			w.FieldStart(key)
+			v.members[key].write(w)
+		}
+		w.ObjEnd()
+	case v.elements != nil:
+		w.ArrStart()
+		for i, element := range v.elements {
+			if i > 0 {
+				w.Comma()
+			}
+			element.write(w)
+		}
+		w.ArrEnd()
+	case v.raw == nil:
+		w.Null()
+	default:
+		w.Raw(v.raw)
+	}
+}
