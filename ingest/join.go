@@ -85,7 +85,7 @@ func (l *load) finish(f *file) {
 	h := &harvest{load: l, file: f}
 	at := capture.Position{File: f.number}
 	if format := f.stream.Load(); format != nil {
-		h.Recognised = true
+		h.Recognised, at.Entry = true, f.strays.first
 		h.guard(at, func() { h.read(format, &capture.Document{At: at, Events: f.strays.events()}) })
 		f.strays.count = 0
 	}

@@ -5,6 +5,7 @@ package har
 import (
 	"bytes"
 	"cmp"
+	"net/url"
 	"strings"
 
 	"github.com/go-faster/jx"
@@ -55,6 +56,7 @@ type entry struct {
 // A body is content or postData.
 type body struct {
 	text     []byte
+	form     url.Values // a posted form, which some writers give in place of text
 	file     string
 	mimeType string
 	size     float64
@@ -80,7 +82,9 @@ func Read(raw []byte, endpoint capture.Endpoint, at capture.Position, sibling fu
 	doc := &capture.Document{At: at, Exchange: &capture.Exchange{
 		Endpoint: endpoint, StartedAt: capture.Time(e.startedAt), Status: e.status,
 	}}
-	doc.Exchange.Request, _ = unpack.text(&e.request, "")
+	if doc.Exchange.Request, _ = unpack.text(&e.request, ""); len(doc.Exchange.Request) == 0 {
+		doc.Exchange.Request = []byte(e.request.form.Encode())
+	}
 	unpack.response(&e, doc)
 	return doc, true
 }
@@ -139,28 +143,44 @@ func (e *entry) readResponse(r *wire.Reader) {
 }
 
 func (e *entry) readHeader(r *wire.Reader) {
-	var pair [2][]byte
-	if r.Next() == jx.Array { // some writers give [name, value]
+	switch name, value := readPair(r); {
+	case bytes.EqualFold(name, []byte("content-type")):
+		e.contentType = strings.ToLower(string(value))
+	case bytes.EqualFold(name, []byte("content-encoding")):
+		e.contentEncoding = strings.ToLower(string(value))
+	}
+}
+
+func readForm(r *wire.Reader) url.Values {
+	form := url.Values{}
+	for range r.Array() {
+		name, value := readPair(r)
+		form.Add(string(name), string(value))
+	}
+	return form
+}
+
+// readPair accepts {name, value} and, as some writers have it, [name, value].
+func readPair(r *wire.Reader) (name, value []byte) {
+	if r.Next() == jx.Array {
 		for i := range r.Array() {
-			pair[min(i, 1)] = r.Bytes()
-		}
-	} else {
-		for key := range r.Object() {
-			switch string(key) {
-			case "name":
-				pair[0] = r.Bytes()
-			case "value":
-				pair[1] = r.Bytes()
-			default:
-				r.Skip()
+			if value = r.Bytes(); i == 0 {
+				name, value = value, nil
 			}
 		}
+		return name, value
 	}
-	if bytes.EqualFold(pair[0], []byte("content-type")) {
-		e.contentType = strings.ToLower(string(pair[1]))
-	} else if bytes.EqualFold(pair[0], []byte("content-encoding")) {
-		e.contentEncoding = strings.ToLower(string(pair[1]))
+	for key := range r.Object() {
+		switch string(key) {
+		case "name":
+			name = r.Bytes()
+		case "value":
+			value = r.Bytes()
+		default:
+			r.Skip()
+		}
 	}
+	return name, value
 }
 
 func (b *body) read(r *wire.Reader) {
@@ -174,6 +194,8 @@ func (b *body) read(r *wire.Reader) {
 			b.mimeType = strings.ToLower(r.String())
 		case "size":
 			b.size = r.Number().Value
+		case "params":
+			b.form = readForm(r)
 		case "encoding":
 			b.isBase64 = strings.EqualFold(r.String(), "base64")
 		default:
