@@ -81,7 +81,7 @@ func readStreams(doc *capture.Document, found *capture.Findings) {
 		turn.Prompt, turn.PromptID, turn.AskedAt = strings.TrimSpace(asked.Prompt), asked.Turn.Human, reply.SentAt(doc)
 		turn.RequestedModel = asked.Model
 		if doc.Exchange != nil {
-			turn.ConversationID = path.Base(path.Dir(doc.Exchange.Path))
+			turn.ConversationID = strings.ToValidUTF8(path.Base(path.Dir(doc.Exchange.Path)), "")
 		}
 		addFiles(turn, len(asked.Attachments)+len(asked.Files))
 		return turn

@@ -82,7 +82,7 @@ func (g *generation) add(asked generateRequest, doc *capture.Document, found *ca
 func (r generateRequest) start(doc *capture.Document, found *capture.Findings) *reply.Draft {
 	turn := reply.New(engine, doc.At, found)
 	if doc.Exchange != nil && strings.Contains(doc.Exchange.Path, "/models/") {
-		turn.RequestedModel, _, _ = strings.Cut(path.Base(doc.Exchange.Path), ":")
+		turn.RequestedModel, _, _ = strings.Cut(strings.ToValidUTF8(path.Base(doc.Exchange.Path), ""), ":")
 	}
 	for _, content := range slices.Backward(r.Contents.Items) {
 		if prompt := reply.Prompt(content.Parts); content.Role != "model" && prompt != "" {
