@@ -190,6 +190,7 @@
   ];
   const PRIVATE_FIELDS = ["user_context_message_data", "conversation_context_citation_metadata"];
   const MEMORY_TOOL = /^(bio|memory|personal_context|convo_search)\b/;
+  const CHAT_ADDRESS = /^https:\/\/chatgpt\.com\/c\//;
   // Labels give the tree its shape and a personal source its kind.
   const LABEL_FIELD = /(^|_)(id|uuid|type|slug|status)$|^(attribution|matched_text|personal_sources)$/;
 
@@ -202,6 +203,7 @@
   const isPrivateCitation = (value) =>
     Boolean(value?.conversation_context_type) ||
     value?.attribution === "Past chat" ||
+    CHAT_ADDRESS.test(value?.url) ||
     (Array.isArray(value?.items) && value.items.length > 0 && value.items.every(isPrivateCitation));
 
   // Equal texts get equal numbers, so distinct sources can still be counted.
@@ -209,6 +211,7 @@
 
   function withoutText(value) {
     if (typeof value === "string" && !/^(\[removed \d+\])?$/.test(value)) {
+      if (CHAT_ADDRESS.test(value)) return value.split(/[?#\s]/)[0]; // it marks a past chat as one
       if (!numbers.has(value)) numbers.set(value, numbers.size + 1);
       return `[removed ${numbers.get(value)}]`;
     }
@@ -222,6 +225,9 @@
   function withoutPrivateText(key, value) {
     if (value === null || typeof value !== "object") return value;
     if (PRIVATE_FIELDS.includes(key) || isPrivateCitation(value)) return withoutText(value);
+    if (key === "personal_sources" && Array.isArray(value)) {
+      return value.map((source) => (typeof source === "string" ? source : withoutText(source)));
+    }
     if (!isPrivateMessage(value)) return value;
     return { ...value, content: withoutText(value.content), metadata: withoutText(value.metadata) };
   }

@@ -13,7 +13,10 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"citetrace/ingest"
 	"citetrace/ingest/console"
+	"citetrace/ingest/ingesttest"
+	"citetrace/schema"
 )
 
 const (
@@ -131,6 +134,49 @@ func TestIntegrationScriptStopsOnRequestAndKeepsWhatItHas(t *testing.T) {
 
 	if diff := cmp.Diff([]string{"one: 2 nodes"}, outline(t, readDump(t, path))); diff != "" || !strings.Contains(printed, "waiting 30 s") {
 		t.Errorf("the dump (-want +got):\n%s\nthe console:\n%s", diff, printed)
+	}
+}
+
+func TestIntegrationDumpLoads(t *testing.T) {
+	chromium := startBrowser(t)
+	load := func(t *testing.T, id string, faults faults) ingesttest.Result {
+		t.Helper()
+		_, path := chromium.paste(t, (&site{t: t, faults: faults}).start()+"/c/"+id, console.Script(console.Options{}))
+		return ingesttest.Load(t, ingest.Options{}, path)
+	}
+
+	t.Run("removing private text changes no row", func(t *testing.T) {
+		got, want := load(t, "tree", nil), ingesttest.Load(t, ingest.Options{}, "testdata/conversation.json")
+		if diff := cmp.Diff(want.Dump(), got.Dump()); diff != "" {
+			t.Errorf("rows (-served +downloaded):\n%s", diff)
+		}
+		wantTurns(t, got, schema.Loaded, "1 complete: best kettle, 2 sources, 1 citations, convo_search 1, gmail 0, memory 2")
+	})
+	t.Run("pages are one conversation", func(t *testing.T) {
+		wantTurns(t, load(t, "paged", nil), schema.Loaded,
+			"1 complete: user 1, 0 sources, 0 citations",
+			"2 complete: user 2, 0 sources, 0 citations",
+			"3 complete: user 3, 0 sources, 0 citations")
+	})
+	t.Run("a cut history is partial and unnumbered", func(t *testing.T) {
+		got := load(t, "paged", faults{olderPath: {answerWith(http.StatusInternalServerError, "", "")}})
+		wantTurns(t, got, schema.PartlyLoaded, "0 complete: user 3, 0 sources, 0 citations")
+	})
+}
+
+func wantTurns(t *testing.T, got ingesttest.Result, outcome schema.Outcome, want ...string) {
+	t.Helper()
+	var lines []string
+	for _, turn := range got.Turns {
+		line := fmt.Sprintf("%d %s: %s, %d sources, %d citations",
+			turn.TurnNumber, turn.Status, turn.Prompt, len(turn.Sources), len(turn.Citations))
+		for _, personal := range turn.Personal {
+			line += fmt.Sprintf(", %s %d", personal.Kind, personal.Items.Value)
+		}
+		lines = append(lines, line)
+	}
+	if diff := cmp.Diff(want, lines); diff != "" || got.Files[0].Outcome != outcome {
+		t.Errorf("want a %s file; turns (-want +got):\n%s\n%s", outcome, diff, got.Dump())
 	}
 }
 

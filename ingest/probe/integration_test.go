@@ -13,6 +13,11 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	"citetrace/ingest"
+	"citetrace/ingest/ingesttest"
 )
 
 // upstream is the search engine behind searx. Its one result names the locale
@@ -32,11 +37,28 @@ func TestIntegrationProbeAsksARealSearx(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	entries := readEntries(t, path, 4)
-	for index, want := range []string{"a.example/all", "a.example/pl-PL", "a.example/all", `"unresponsive_engines": [["mock"`} {
-		if got := entries[index].Response.Content.Text; !strings.Contains(got, want) {
-			t.Errorf("answer %d lacks %s: %s", index, want, got)
+	readEntries(t, path, 4)
+
+	loaded := ingesttest.Load(t, ingest.Options{}, path)
+	var got []string
+	for _, turn := range loaded.Turns {
+		line := turn.Queries[0].Text + " in " + turn.Queries[0].Locale + ":"
+		for _, source := range turn.Sources {
+			line += fmt.Sprintf(" %q at %s from %s", source.Title, source.Page, source.ResultSource)
 		}
+		for _, failure := range turn.Failures {
+			line += " no answer from " + failure.Upstream
+		}
+		got = append(got, line)
+	}
+	want := []string{
+		`tea & milk in all: "tea & milk" at a.example/all from mock`,
+		`tea & milk in pl-PL: "tea & milk" at a.example/pl-PL from mock`,
+		`żurek in all: "żurek" at a.example/all from mock`,
+		`żurek in pl-PL: no answer from mock`,
+	}
+	if diff := cmp.Diff(want, got); diff != "" || len(loaded.Problems) > 0 {
+		t.Errorf("searches (-want +got):\n%s\nproblems: %v", diff, loaded.Problems)
 	}
 }
 
