@@ -3,6 +3,7 @@ package ingest
 import (
 	"citetrace/ingest/anthropic"
 	"citetrace/ingest/brave"
+	"citetrace/ingest/brightdata"
 	"citetrace/ingest/capture"
 	"citetrace/ingest/chatgpt"
 	"citetrace/ingest/chatlog"
@@ -10,6 +11,7 @@ import (
 	"citetrace/ingest/gemini"
 	"citetrace/ingest/openai"
 	"citetrace/ingest/openwebui"
+	"citetrace/ingest/oxylabs"
 	"citetrace/ingest/perplexity"
 	"citetrace/ingest/searxng"
 )
@@ -24,6 +26,8 @@ func Formats() []capture.Format {
 		openai.Format(),
 		gemini.Format(),
 		perplexity.Format(),
+		brightdata.Format(),
+		oxylabs.Format(),
 		brave.Format(),
 		openwebui.Format(),
 		searxng.Format(),
