@@ -67,7 +67,9 @@ func events(array []byte) (list [][]byte) {
 	reader := wire.NewReader(array)
 	defer reader.Close()
 	for range reader.Array() {
-		list = append(list, reader.Raw())
+		if event := reader.Raw(); len(event) > 0 { // none where the array is cut
+			list = append(list, event)
+		}
 	}
 	return list
 }
