@@ -57,10 +57,10 @@ func tool(name, parameter string) object {
 
 // toolUse spells a round of one command, with its output in the layout of mcp-searxng.
 func toolUse(r round) (name string, arguments object, output string) {
-	const paragraphsInPage = 250 // some 10,000 tokens
+	const pageBytes = 44_000 // over 10,000 tokens
 	c := r.commands[0]
 	if c.kind == openCommand {
-		return fetchTool, object{"url", c.viewed.url}, "# " + c.viewed.title + strings.Repeat("\n\n"+c.viewed.snippet, paragraphsInPage)
+		return fetchTool, object{"url", c.viewed.url}, "# " + c.viewed.title + strings.Repeat("\n\n"+c.viewed.snippet, pageBytes/len(c.viewed.snippet))
 	}
 	blocks := make([]string, len(r.results))
 	for i, p := range r.results {
