@@ -16,7 +16,7 @@ import (
 // maxRetries bounds how often one search is repeated at the server's request.
 const maxRetries = 3
 
-var errInterrupted = errors.New("interrupted; run the command again for the rest")
+var errInterrupted = errors.New("interrupted; to go on, run it again without the phrases that are done")
 
 // A Plan is one run: every phrase in every locale.
 type Plan struct {
