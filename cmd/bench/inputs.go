@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -44,7 +45,7 @@ type input struct {
 
 type counts struct{ Records, Sources, Citations int }
 
-func (b *bench) scaled(amount float64) int { return max(1, int(amount*b.scale)) }
+func (b *bench) scaled(amount float64) int { return max(1, int(math.Round(amount*b.scale))) }
 
 // cached returns a folder that fill has filled. It is filled afresh when one of the given programs has changed.
 func (b *bench) cached(name string, fill func(folder string) error, programs ...string) (string, error) {
