@@ -151,7 +151,10 @@ func (c *census) engineNotes(scope Scope, table *Table) []string {
 	case c.otherTurns > 0:
 		return []string{fmt.Sprintf("This counts %s only, not the %s of %s; --by engine shows each engine, and --engine picks one.",
 			c.engines, counted(c.otherTurns, "turn"), c.otherEngines)}
-	case strings.Contains(c.engines, ", ") && scope.By != "engine" && table.Index("engine") < 0:
+	case scope.By == "engine" || table.Index("engine") >= 0:
+	case len(scope.Engines) == 0 && c.engines != "chatgpt" && c.turns > 0:
+		return []string{fmt.Sprintf("These turns are of %s.", c.engines)}
+	case strings.Contains(c.engines, ", "):
 		return []string{fmt.Sprintf("This pools the engines that were asked for (%s), although they show different things; --by engine keeps them apart.", c.engines)}
 	}
 	return nil

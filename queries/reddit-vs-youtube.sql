@@ -7,6 +7,8 @@
 -- empty: No complete answer with a result list fetched a Reddit or YouTube page. Exports often hold no result lists.
 -- note: select format('{} rests on fewer than 10 prompts{}.', platform, if(count(split) > 0, ' in some rows', ''))
 --   from result where prompts < 10 group by platform order by platform
+-- note: select format('{} has fewer than 10 citations{}; with so few, the true rate lies above the interval more often than it should.',
+--   platform, if(count(split) > 0, ' in some rows', '')) from result where cited between 1 and 9 group by platform order by platform
 -- note: select format('One account gives {:.0f}% of the {} pages; the equal-weight rate counts all accounts alike.',
 --   100 * top_account_pages / fetched, platform) from result
 --   where accounts > 1 and top_account_pages > fetched / 2 and (select count(split) = 0 from result) order by platform

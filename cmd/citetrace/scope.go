@@ -54,6 +54,14 @@ func choiceOf(c *cli.Context, flag string, choices []string) (string, error) {
 
 // scopeOf reads filterFlags and, where the command has it, byFlag.
 func scopeOf(c *cli.Context) (scope queries.Scope, err error) {
+	if scope, err = filtersOf(c); err == nil {
+		scope.By, err = choiceOf(c, "by", queries.Splits())
+	}
+	return scope, err
+}
+
+// filtersOf reads filterFlags.
+func filtersOf(c *cli.Context) (scope queries.Scope, err error) {
 	scope = queries.Scope{
 		Accounts: c.StringSlice("account"), Cohorts: c.StringSlice("cohort"), Engines: c.StringSlice("engine"),
 		Models: c.StringSlice("model"), Topics: c.StringSlice("topic"), AllPrompts: c.Bool("all-prompts"),
@@ -71,8 +79,7 @@ func scopeOf(c *cli.Context) (scope queries.Scope, err error) {
 			return scope, usageErrorf("--since is later than --until; swap them")
 		}
 	}
-	scope.By, err = choiceOf(c, "by", queries.Splits())
-	return scope, err
+	return scope, nil
 }
 
 // withSession opens the database for reading and runs work under the scope. It

@@ -4,18 +4,28 @@ create or replace view answers as
 from turns where status = 'complete';
 comment on view answers is 'The turns that ran to their end. Rates per answer are over these.';
 
-create or replace view fetched_pages as
+create or replace view turn_pages as
 select
     sources.*,
     turns.split, turns.cluster_id, turns.engine, turns.account, turns.asked_at,
-    turns.status = 'complete' and turns.has_result_list and sources.is_cited is not null as is_rated
+    sources.is_fetched and sources.is_cited is not null and turns.status = 'complete' and turns.has_result_list as is_rated
 from sources
-join turns using (record_id)
-where sources.is_fetched;
-comment on view fetched_pages is 'One row per turn and page that reached the model. is_rated marks those that citation rates count: of an answer with a result list and readable citations.';
+join turns using (record_id);
+comment on view turn_pages is 'One row per turn and page that it fetched or linked. is_rated marks those that citation rates count: fetched for an answer with a result list and readable citations.';
 
+create or replace view fetched_pages as
+from turn_pages where is_fetched;
+comment on view fetched_pages is 'The rows of turn_pages that reached the model.';
+
+-- The pages that lead a citation, once per turn.
 create or replace macro lead_pages() as table
 select distinct record_id, page from citations where role = 'lead';
+
+-- The amounts of money in a text, as digits.
+create or replace macro amounts_in(text) as
+list_transform(
+    regexp_extract_all(lower(text), '(\p{Sc}|\b(usd|eur|gbp|chf|pln|rs\.?)) ?\d[\d.,]*|\d[\d.,]* ?(\p{Sc}|zł|(usd|eur|gbp|chf|pln|dollars?|euros?)\b)'),
+    lambda amount: regexp_replace(amount, '\D', '', 'g'));
 
 -- The Jaccard overlap of two lists without repeats; NULL when both are empty.
 create or replace macro overlap(a, b) as
