@@ -7,6 +7,7 @@
 -- caveat: Each mean is over the answers that show it. An engine that hides its results has no citation rate, and
 --   engines differ in how many results they show.
 -- caveat: An overlap is what both engines cited for a prompt, out of what either did, over all their answers to it.
+--   Pages behind a redirect, as Gemini's are, give only a domain overlap.
 -- empty: No prompt has complete answers from two engines in scope. API responses hold a prompt only with their request.
 -- note: select 'Some pairs share fewer than 10 prompts, too few to generalise from.' from result having min(prompts) < 10
 with prompted as (
@@ -19,7 +20,8 @@ with prompted as (
 pages as (
     select record_id, count_if(is_fetched) as fetched,
         if(count(is_cited) > 0, count(*) filter (is_cited), null) as cited,
-        list(page) filter (is_cited) as cited_pages, list(domain) filter (is_cited) as cited_domains
+        list(page) filter (is_cited) as cited_pages, list(domain) filter (is_cited) as cited_domains,
+        count(*) filter (is_cited and starts_with(page, host) is not true) as redirects
     from sources semi join prompted using (record_id)
     group by record_id
 ),
@@ -46,13 +48,14 @@ own as (
         sum(searches) as searches, count(searches) as with_searches,
         sum(known_cited) as all_cited, count(known_cited) as with_citations,
         sum(if(is_rated, fetched, 0)) as fetched, sum(if(is_rated, known_cited, 0)) as cited, count_if(is_rated) as rated,
+        coalesce(sum(redirects), 0) as redirects,
         list_distinct(flatten(list(cited_pages))) as pages, list_distinct(flatten(list(cited_domains))) as domains
     from per_answer
     group by all
 ),
 
 other as (
-    select engine as compared_with, prompt_key, sum(with_citations) > 0 as shows_citations,
+    select engine as compared_with, prompt_key, sum(with_citations) > 0 as shows_citations, sum(redirects) as other_redirects,
         list_distinct(flatten(list(pages))) as other_pages, list_distinct(flatten(list(domains))) as other_domains
     from own
     group by all
@@ -60,10 +63,11 @@ other as (
 
 pairs as (
     select *, with_citations > 0 and shows_citations as is_comparable,
-        len(list_intersect(pages, other_pages)) as shared_pages,
-        if(is_comparable, len(list_distinct(pages || other_pages)), 0) as all_pages,
-        len(list_intersect(domains, other_domains)) as shared_domains,
-        if(is_comparable, len(list_distinct(domains || other_domains)), 0) as all_domains
+        is_comparable and redirects + other_redirects = 0 as shows_pages,
+        if(shows_pages, len(list_intersect(pages, other_pages)), null) as shared_pages,
+        if(shows_pages, len(list_distinct(pages || other_pages)), null) as all_pages,
+        if(is_comparable, len(list_intersect(domains, other_domains)), null) as shared_domains,
+        if(is_comparable, len(list_distinct(domains || other_domains)), null) as all_domains
     from own
     join other using (prompt_key)
     where engine <> compared_with

@@ -126,11 +126,12 @@ func TestEngines(t *testing.T) {
 	askEngine(&s, "self-hosted", "home", "tea ", 1, "a.example/2*", "b.example*", "e.example*")
 	askEngine(&s, "self-hosted", "home", "coffee", 1, "f.example")
 	askEngine(&s, "self-hosted", "home", "coffee", 1, "g.example*").Ending = schema.Cut
-	askEngine(&s, "gemini", "api", "tea", 1).Cited(schema.Sighting{URL: "https://b.example"}, schema.Lead, schema.Span{})
+	redirect := schema.Sighting{URL: "https://redirect.example/x", IsRedirect: true, Site: "b.example"}
+	askEngine(&s, "gemini", "api", "tea", 1).Cited(redirect, schema.Lead, schema.Span{})
 	askEngine(&s, "searxng", "home", "tea", 1, "a.example")
 	querytest.Want(t, s.Report(t, "engines", queries.Scope{}),
 		"engine compared_with prompts answers search_rate mean_cited fetched citation_rate domain_overlap page_overlap",
-		"chatgpt gemini 1 1 1 2 4 0.5 0.5 0.5", "gemini chatgpt 1 1 1 1 - - 0.5 0.5",
+		"chatgpt gemini 1 1 1 2 4 0.5 0.5 -", "gemini chatgpt 1 1 1 1 - - 0.5 -",
 		"chatgpt self-hosted 2 2 0.5 1 4 0.5 0.667 0.25", "self-hosted chatgpt 2 2 1 1.5 4 0.75 0.667 0.25")
 	querytest.Want(t, s.Report(t, "engines", queries.Scope{Engines: []string{"gemini", "self-hosted"}, By: "account"}),
 		"account engine compared_with prompts", "api gemini self-hosted 1", "home self-hosted gemini 1")

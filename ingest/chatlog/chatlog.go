@@ -166,6 +166,8 @@ func readLog(e exchange, events [][]byte, found *capture.Findings) {
 	flush(len(events))
 }
 
+const errorNote = "a request got an error for its response"
+
 // setAside defers the exchange once for each reply.
 func (e exchange) setAside(replies []*completion, found *capture.Findings) {
 	found.Recognised = true
@@ -180,6 +182,8 @@ func (e exchange) setAside(replies []*completion, found *capture.Findings) {
 		found.Defer(e.at, &e)
 	case len(replies) == 0 && e.failure == "":
 		found.Report(e.damage)
+	case len(replies) == 0:
+		found.Note(e.at, errorNote)
 	}
 	for _, r := range replies {
 		each := e

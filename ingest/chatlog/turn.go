@@ -98,7 +98,7 @@ func (d *draft) ending(final *completion, found *capture.Findings) schema.Ending
 		return schema.Finished
 	case d.isPast: // the user went on without an answer
 	case d.failure != "":
-		found.Note(d.at, "a request got an error for its response")
+		found.Note(d.at, errorNote)
 		return d.failure
 	case d.request == nil:
 		found.Loss(d.at, "a response calls tools, but their results are in a request that is missing", "log the requests too, or record a HAR")

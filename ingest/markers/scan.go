@@ -14,7 +14,7 @@ var (
 	// [1], [1, 2], [1-3], [^1], [[1]], Open WebUI's [1#x] and gpt-oss's 【1†L4】.
 	// Years have four digits, and no list starts at 0.
 	numberMarker = regexp.MustCompile(`^(?:\[\[` + numbers + `\]\]|\[\^?` + numbers + `(?:#[\w.-]{0,40})?\]|【` + numbers + `(?:†[^】]{0,40})?】)`)
-	bareAddress  = regexp.MustCompile("https?://[^\\s<>\"`|\\[\\]，。）【]+")
+	bareAddress  = regexp.MustCompile("https?://[^\\s<>\"`|\\[\\]，。）【]*")
 )
 
 const numbers = `([1-9]\d{0,2}(?: ?[,–-] ?[1-9]\d{0,2})*)`
@@ -69,11 +69,7 @@ func linkAt(line string, i int, links []prose.Link) (prose.Link, bool) {
 	if !isAddress || strings.HasSuffix(line[:i], "](") { // what is left of those are images
 		return prose.Link{}, false
 	}
-	span := bareAddress.FindStringIndex(line[i:])
-	if span == nil || span[0] != 0 {
-		return prose.Link{}, false
-	}
-	address := trimAddress(line[i : i+span[1]])
+	address := trimAddress(bareAddress.FindString(line[i:]))
 	return prose.Link{Start: i, End: i + len(address), URL: address}, true
 }
 

@@ -27,8 +27,11 @@ func Format() capture.Format {
 // An instance can have any host and path prefix, and a POST shows its
 // parameters only in its body.
 func serves(e capture.Endpoint) bool {
-	isSearchPath := e.Path == "" || strings.HasSuffix(e.Path, "/") || strings.HasSuffix(e.Path, "/search")
-	return isSearchPath && (e.Method == http.MethodPost || e.Method == http.MethodGet && strings.Contains(e.Query, "format=json"))
+	isSearch := strings.HasSuffix(e.Path, "/search")
+	if e.Method == http.MethodPost {
+		return isSearch || e.Path == "/" || strings.Contains(e.Path, "searx")
+	}
+	return e.Method == http.MethodGet && strings.Contains(e.Query, "format=json") && (isSearch || e.Path == "" || strings.HasSuffix(e.Path, "/"))
 }
 
 // Owns reports whether a document is a SearXNG response.

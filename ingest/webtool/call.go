@@ -47,7 +47,7 @@ func (c Call) WithOutput(output string) Call {
 		if json.Unmarshal([]byte(unwrap(output)), &list) == nil {
 			c.items = len(list)
 		}
-	case len(role.phrases) > 0 && (len(output) <= longestNotice || strings.Contains(output, "http")):
+	case len(role.phrases) > 0 && (len(output) <= longestNotice || strings.Contains(output, "http") || strings.Contains(output, "unresponsive_engines")):
 		c.output = output
 	}
 	return c
@@ -78,15 +78,17 @@ type role struct {
 	addresses    []string // what a fetch asks for
 	phrases      []string // what a search asks for, if the tool is one
 	// takesPhrase is false where phrases is merely the call's only argument.
-	takesPhrase bool
-	isNamedWeb  bool
-	arguments   websearch.Object
+	takesPhrase               bool
+	isNamedWeb, isNamedSearch bool
+	arguments                 websearch.Object
 }
 
 func (c Call) role() role {
 	words := nameWords(c.name)
 	r := role{arguments: websearch.ParseArguments([]byte(c.arguments))}
-	r.isNamedWeb = slices.ContainsFunc(words, isWebWord)
+	kind := personalKind(words)
+	r.isNamedWeb = slices.ContainsFunc(words, isWebWord) || kind == "" && slices.Contains(words, "google")
+	r.isNamedSearch = slices.Contains(words, "search")
 	r.phrases = r.arguments.Texts("query", "q", "queries", "search_query", "searchQuery", "search", "search_term", "keywords", "phrase")
 	r.takesPhrase = len(r.phrases) > 0
 	r.addresses = r.arguments.Texts("url", "urls", "uri", "link", "address", "href")
@@ -100,7 +102,6 @@ func (c Call) role() role {
 		r.phrases = nil
 	}
 	// Here the name decides: a note full of addresses looks like a result list.
-	kind := personalKind(words)
 	switch {
 	case slices.ContainsFunc(words, isWritingWord):
 		return role{}

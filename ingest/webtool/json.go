@@ -20,6 +20,8 @@ type listing struct {
 	numbers []int
 	// isRead is false for an unknown layout, which is not an empty list.
 	isRead bool
+	// isEngines marks a search engine's own response, which shows the tool's role even when empty.
+	isEngines bool
 }
 
 // readListing reads search results in any of the known layouts.
@@ -30,10 +32,10 @@ func readListing(output string, at capture.Position, found *capture.Findings) (l
 	switch {
 	case searxng.Owns(doc):
 		_, l.Response, err = searxng.Decode(doc, found)
-		l.isRead = err == nil
+		l.isRead, l.isEngines = err == nil, true
 	case brave.Owns(doc):
 		_, l.Response, err = brave.Decode(doc, found)
-		l.isRead = err == nil
+		l.isRead, l.isEngines = err == nil, true
 	case !l.readJSON(text):
 		l = readText(text)
 	}

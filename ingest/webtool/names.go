@@ -7,11 +7,12 @@ import (
 
 // The kinds of personal context, named as ChatGPT names them where it has them.
 const (
-	Memory = "memory"
-	Files  = "files"
-	Notes  = "notes"
-	Chats  = "convo_search"
-	Mail   = "mail"
+	Memory   = "memory"
+	Files    = "files"
+	Notes    = "notes"
+	Chats    = "convo_search"
+	Mail     = "mail"
+	Calendar = "calendar"
 )
 
 var nameWord = regexp.MustCompile(`[A-Z]?[a-z]+|[A-Z]+`)
@@ -38,6 +39,8 @@ func personalKind(words []string) string {
 			return Chats
 		case "mail", "email", "emails", "gmail", "inbox":
 			return Mail
+		case "calendar":
+			return Calendar
 		}
 	}
 	return ""

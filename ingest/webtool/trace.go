@@ -1,7 +1,6 @@
 package webtool
 
 import (
-	"slices"
 	"strings"
 
 	"citetrace/ingest/capture"
@@ -18,7 +17,7 @@ type Trace struct {
 	found   *capture.Findings
 
 	reached     map[string]bool // pages
-	searchTools map[string]bool // names of tools that returned results
+	searchTools map[string]bool // names of the tools known to search the web
 	numbering   numbering
 	isBlind     bool // some results could not be read
 }
@@ -76,26 +75,38 @@ func (t *Trace) commands(call Call) []schema.Command {
 	if call.output != "" {
 		list = readListing(call.output, t.at, t.found)
 	}
-	if len(list.Results) > 0 {
-		t.searchTools[call.name] = true
-	}
-	isNamedSearch := slices.Contains(nameWords(call.name), "search")
 	switch {
-	case len(role.addresses) > 0 && (len(list.Results) == 0 || !isNamedSearch):
+	case len(role.addresses) > 0 && (len(list.Results) == 0 || !role.isNamedSearch):
 		return t.fetch(call, role.addresses)
-	case t.searchTools[call.name], role.isNamedWeb && (role.takesPhrase || isNamedSearch),
-		role.takesPhrase && (call.name == "search" && (list.isRead || call.isFailure || !call.isAnswered) || isNamedSearch && strings.Contains(call.output, "://")):
+	case t.searchTools[call.name] || isWebSearch(call, role, list):
+		t.searchTools[call.name] = true
 		return t.search(call, role, list)
 	case role.takesPhrase || role.isNamedWeb:
 		// It may search the web or something private, so its phrase is not kept.
 		if t.builder.Searched == schema.No {
 			t.builder.Searched = schema.Unknown
 		}
-		if call.isAnswered && !call.isFailure && !list.isRead {
+		if call.isFailure || list.isRead {
+			t.found.Note(t.at, "the tool "+capture.Label(call.name)+" returned nothing to tell its role by, so that call is not counted")
+		} else if call.isAnswered {
 			t.found.Drift(t.at, "output layout of the tool", call.name)
 		}
 	}
 	return nil
+}
+
+// isWebSearch goes by the output, and by the name only where that holds no results.
+func isWebSearch(call Call, role role, list listing) bool {
+	switch {
+	case len(list.Results) > 0, list.isEngines:
+		return true
+	case role.isNamedWeb:
+		return role.takesPhrase || role.isNamedSearch
+	case !role.takesPhrase || !role.isNamedSearch:
+		return false
+	}
+	cameBackEmpty := list.isRead || call.isFailure || !call.isAnswered
+	return strings.Contains(call.output, "://") || call.name == "search" && cameBackEmpty
 }
 
 func (t *Trace) fetch(call Call, addresses []string) (commands []schema.Command) {
