@@ -121,11 +121,12 @@ func mentionReference(m *mention, index int) *reference {
 	switch m.kind {
 	case productMention:
 		cite := ref{0, "product", index}.String()
+		shop := pick(newRandom(0, m.name), []string{"Parcelmoor", "Cartwren", "Shelfhollow"})
 		return &reference{
 			marker: marker("product", compactJSON().text(array{cite, m.name, object{"render_as", "hero"}})),
 			kind:   "product", alt: "### [" + m.name + "]()\n*" + m.detail + "*",
 			payload: object{"product", object{
-				"id", mentionID(m), "title", m.name, "url", "", "price", m.detail, "merchants", "Parcelmoor + others",
+				"id", mentionID(m), "title", m.name, "url", "", "price", m.detail, "merchants", shop + " + others",
 				"rating", m.rating, "num_reviews", 37 * len(m.name), "cite", cite, "offers", array{}, "provider", "deprecated",
 			}},
 		}
