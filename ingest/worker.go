@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"bytes"
 	"fmt"
 
 	"citetrace/ingest/capture"
@@ -88,7 +89,7 @@ func (h *harvest) readJSON(doc *capture.Document) {
 	case match == capture.Event:
 		h.file.stream.CompareAndSwap(nil, format)
 		h.file.keepStray(doc)
-	case doc.Body[0] != '[' || !h.readEvents(elements(doc.Body), doc.At):
+	case !bytes.HasPrefix(doc.Body, []byte("[")) || !h.readEvents(elements(doc.Body), doc.At):
 		h.file.keepStray(doc)
 	}
 }

@@ -2,6 +2,7 @@ package schema
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -85,9 +86,23 @@ func (b *Builder) Cited(s Sighting, role string, claim Span) bool {
 		return false
 	}
 	source.IsCited = Yes
+	if role == Supporting && b.isOnLastChip(source.Page) {
+		return true
+	}
 	b.rows.Citations = append(b.rows.Citations, Citation{Page: source.Page, Role: role})
 	b.claims = append(b.claims, claim)
 	return true
+}
+
+// isOnLastChip spots a page that supports itself under another spelling.
+func (b *Builder) isOnLastChip(page string) bool {
+	const widestChip = 50
+	for _, c := range slices.Backward(b.rows.Citations[max(0, len(b.rows.Citations)-widestChip):]) {
+		if c.Page == page || c.Role == Lead {
+			return c.Page == page
+		}
+	}
+	return false
 }
 
 func (b *Builder) fetch(s *Sighting) *Source {

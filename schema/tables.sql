@@ -88,7 +88,7 @@ comment on column sources.result_source is 'First pipeline label on the page (br
 comment on column sources.other_result_sources is 'Further labels on the same page. NULL when there are none.';
 comment on column sources.ref_type is 'The channel that the page came through, such as search, news or reddit. NULL when not stated.';
 comment on column sources.rank is 'Place, from 1, in the first result list that has the page. NULL when no list has it, or the list is a later page of results.';
-comment on column sources.language is 'ISO 639-1 language of a self-hosted search result, stated or detected. NULL for other engines and where the text is too short to tell.';
+comment on column sources.language is 'ISO 639-1 language, stated or detected, of a result from a search engine or a model''s own search tool. NULL for other results and where the text is too short to tell.';
 comment on column sources.locale is 'Locale of the search that first listed the page. NULL when the capture does not show one.';
 comment on column sources.is_fetched is 'True when the page reached the model: listed, opened or cited. Never NULL.';
 comment on column sources.is_opened is 'True when the capture shows the model opening the page. Never NULL.';

@@ -72,7 +72,7 @@ func isKnownEventType(kind string) bool {
 	case "resume_conversation_token", "input_message", "title_generation", "message_marker", "url_moderation",
 		"server_ste_metadata", "message_stream_complete", "main_stream_complete", "conversation_detail_metadata",
 		"ads", "beacon_ui_response", "stream_handoff", "content_references_patch", "streaming_parent_patch",
-		"conversation_async_status", "moderation", "safety_review_update", "error":
+		"conversation_async_status", "moderation", "safety_review_update", "survey_campaign_effect", "error":
 		return true
 	}
 	return false

@@ -88,7 +88,7 @@ func (s *stream) feed(payload []byte) {
 	e, isSound := readEvent(payload, s.previous, s.channel)
 	if !isSound {
 		// Old streams send a bare time as a keep-alive, and ads follow the answer.
-		s.endsInFragment = !s.isComplete && payload[0] == '{'
+		s.endsInFragment = !s.isComplete && bytes.HasPrefix(payload, []byte("{"))
 		return
 	}
 	s.known.ConversationID = cmp.Or(s.known.ConversationID, e.conversationID)

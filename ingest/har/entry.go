@@ -33,7 +33,7 @@ func Endpoint(raw []byte) capture.Endpoint {
 			break
 		}
 	}
-	_, address, _ = strings.Cut(address, "://")
+	_, address, _ = strings.Cut(strings.ToValidUTF8(address, "\uFFFD"), "://")
 	address, _, _ = strings.Cut(address, "#")
 	address, query, _ := strings.Cut(address, "?")
 	host, _, _ := strings.Cut(address, "/")

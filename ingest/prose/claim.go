@@ -13,6 +13,8 @@ import (
 // punctuation and thousands of markers linear.
 const longestClaim = 2000
 
+const codeFence = "```"
+
 // ClaimBefore returns the sentence, list item or table cell that a marker at
 // the end of text backs. Text must be free of earlier markers, so adjacent ones
 // get the same claim.
@@ -23,12 +25,16 @@ func ClaimBefore(text string) schema.Span {
 	}
 	window := strings.TrimRightFunc(text[floor:], isFiller)
 	start := strings.LastIndexByte(window, '\n') + 1
-	if line := window[start:]; strings.HasPrefix(strings.TrimLeft(line, " "), "|") {
+	switch line := window[start:]; {
+	case strings.Trim(line, " .") == codeFence: // the marker backs the whole block
+		start = max(0, strings.LastIndex(window[:start], codeFence))
+	case strings.HasPrefix(strings.TrimLeft(line, " "), "|"):
 		start += strings.LastIndexByte(line, '|') + 1
-	} else {
+		start += lastSentence(window[start:])
+	default:
 		start += bulletLength(line)
+		start += lastSentence(window[start:])
 	}
-	start += lastSentence(window[start:])
 	claim := strings.TrimLeftFunc(window[start:], unicode.IsSpace)
 	if claim == "" {
 		return schema.Span{}

@@ -16,7 +16,7 @@ func Links(text string) []Link {
 	var links []Link
 	offset, inCode := 0, false
 	for line := range strings.Lines(text) {
-		if strings.HasPrefix(strings.TrimLeft(line, " "), "```") {
+		if strings.HasPrefix(strings.TrimLeft(line, " "), codeFence) {
 			inCode = !inCode
 		} else if !inCode {
 			links = appendLinks(links, line, offset)
