@@ -8,6 +8,7 @@ import (
 	"citetrace/ingest/chatgpt"
 	"citetrace/ingest/chatlog"
 	"citetrace/ingest/claude"
+	"citetrace/ingest/evidence"
 	"citetrace/ingest/gemini"
 	"citetrace/ingest/openai"
 	"citetrace/ingest/openwebui"
@@ -21,6 +22,7 @@ import (
 func Formats() []capture.Format {
 	return []capture.Format{
 		chatgpt.Format(),
+		evidence.Format(),
 		claude.Format(),
 		anthropic.Format(),
 		openai.Format(),

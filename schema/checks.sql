@@ -36,7 +36,7 @@ from sources where not is_fetched and (rank is not null or is_opened or is_cited
 union all
 select 'a claim is not at its span', record_id
 from citations join records using (record_id)
-where claim is distinct from substring(answer, start_index + 1, end_index - start_index)
+where answer is not null and claim is distinct from substring(answer, start_index + 1, end_index - start_index)
 union all
 select 'a copy has no file', record_id
 from record_files anti join files using (file_id);

@@ -47,17 +47,25 @@ func checkCommand() *cli.Command {
 			if err != nil {
 				return err
 			}
-			db, err := store.OpenTemporary(c.Context)
-			if err != nil {
-				return err
-			}
-			done, err := loadInto(c, db, roots)
-			if err = errors.Join(err, db.Close()); err != nil {
-				return err
-			}
-			return done.print(c, "citetrace ingest "+shellWords(c.Args().Slice()...))
+			return withTemporaryLoad(c, roots, func(_ *store.DB, done *receipt) error {
+				return done.print(c, "citetrace ingest "+shellWords(c.Args().Slice()...))
+			})
 		},
 	}
+}
+
+// withTemporaryLoad loads into a database that is gone when use returns.
+func withTemporaryLoad(c *cli.Context, roots []input.Root, use func(*store.DB, *receipt) error) error {
+	db, err := store.OpenTemporary(c.Context)
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	done, err := loadInto(c, db, roots)
+	if err != nil {
+		return err
+	}
+	return use(db, done)
 }
 
 func accountFlag() cli.Flag {

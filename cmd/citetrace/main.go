@@ -45,7 +45,7 @@ func main() {
 func commands() []*cli.Command {
 	return []*cli.Command{
 		ingestCommand(), checkCommand(), reportCommand(), sqlCommand(), showCommand(), compareCommand(), exportCommand(),
-		probeCommand(), captureScriptCommand(), completionCommand(),
+		scrubCommand(), forgetCommand(), mergeCommand(), probeCommand(), captureScriptCommand(), completionCommand(),
 	}
 }
 

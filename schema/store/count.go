@@ -31,7 +31,8 @@ type Summary struct {
 	Endings      map[schema.Ending]int64 // of the turns in the files that were read
 }
 
-func (db *DB) summarise(ctx context.Context, before Counts, files []*schema.File) (Summary, error) {
+// Summarise compares the database with its earlier counts.
+func (db *DB) Summarise(ctx context.Context, before Counts, files []*schema.File) (Summary, error) {
 	total, err := db.Count(ctx)
 	if err != nil {
 		return Summary{}, err

@@ -17,9 +17,9 @@ type state struct {
 
 func viewsHash() string { return schema.HashID(schema.ViewsSQL) }
 
-func (s state) isCurrent() bool {
-	return s.version == schema.FormatVersion && s.viewsHash.String == viewsHash()
-}
+func (s state) hasCurrentTables() bool { return s.version == schema.FormatVersion }
+
+func (s state) isCurrent() bool { return s.hasCurrentTables() && s.viewsHash.String == viewsHash() }
 
 func (db *DB) inspect(ctx context.Context) (state, error) {
 	var tables, ours int

@@ -203,7 +203,7 @@ func (l *Loader) Finish(files []*schema.File, labels schema.Labels) (Summary, er
 	if err := l.db.transact(ctx, func(tx *transaction) error { return tx.retireUnanswered(ctx) }); err != nil {
 		return Summary{}, err
 	}
-	return l.db.summarise(ctx, l.before, files)
+	return l.db.Summarise(ctx, l.before, files)
 }
 
 // Abandon drops whatever the load has not committed.

@@ -37,7 +37,10 @@ const (
 )
 
 // Open opens an existing database for reading.
-func Open(ctx context.Context, path string) (*DB, error) {
+func Open(ctx context.Context, path string) (*DB, error) { return open(ctx, path, state.isCurrent) }
+
+// open first brings a database up to date unless isUsable holds.
+func open(ctx context.Context, path string, isUsable func(state) bool) (*DB, error) {
 	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("there is no database at %s; load captures with `citetrace ingest`, or name another with --db", path)
 	}
@@ -46,7 +49,7 @@ func Open(ctx context.Context, path string) (*DB, error) {
 		return nil, err
 	}
 	state, err := db.inspect(ctx)
-	if err == nil && state.isCurrent() {
+	if err == nil && isUsable(state) {
 		return db, nil
 	}
 	if err = errors.Join(err, db.Close()); err != nil {
@@ -158,6 +161,9 @@ func explain(path string, err error) error {
 		return fmt.Errorf("%s was written by a newer DuckDB than this citetrace has; update citetrace", path)
 	case strings.Contains(text, "No space left"), strings.Contains(text, "File too large"), strings.Contains(text, "quota exceeded"):
 		return fmt.Errorf("the disk that holds %s is full; free some space, then run the same command to finish", path)
+	}
+	if _, isDuckDBs := errors.AsType[*duckdb.Error](err); !isDuckDBs {
+		return err
 	}
 	return fmt.Errorf("%s: %w", path, err)
 }

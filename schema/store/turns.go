@@ -13,6 +13,35 @@ import (
 
 const amongIDs = "record_id in (select unnest($1::varchar[]))"
 
+// turnsAtOnce bounds how many turns are read back into memory.
+const turnsAtOnce = 4000
+
+// EachTurn passes every stored turn to use, oldest first.
+func (db *DB) EachTurn(ctx context.Context, use func(*schema.Turn) error) error {
+	return db.transact(ctx, func(tx *transaction) error {
+		all, err := tx.recordIDs(ctx, "select record_id from records order by asked_at, record_id")
+		for ids := range slices.Chunk(all, turnsAtOnce) {
+			var turns map[string]*schema.Turn
+			if err == nil {
+				turns, err = tx.readTurns(ctx, catalog, ids)
+			}
+			for i := 0; i < len(ids) && err == nil; i++ {
+				err = use(turns[ids[i]])
+			}
+		}
+		return err
+	})
+}
+
+func (tx *transaction) recordIDs(ctx context.Context, query string) (ids []string, err error) {
+	var id string
+	err = eachRow(ctx, tx, query, nil, []any{&id}, func() error {
+		ids = append(ids, id)
+		return nil
+	})
+	return ids, err
+}
+
 // readTurns reads turns back from the named catalog.
 func (tx *transaction) readTurns(ctx context.Context, from string, ids []string) (map[string]*schema.Turn, error) {
 	turns := make(map[string]*schema.Turn, len(ids))
