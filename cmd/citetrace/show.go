@@ -7,7 +7,6 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"citetrace/queries"
-	"citetrace/queries/render"
 	"citetrace/queries/trace"
 )
 
@@ -46,7 +45,7 @@ func runShow(c *cli.Context) error {
 		case err != nil:
 			return err
 		case match.Choices != nil:
-			return render.Table(c.App.Writer, c.App.ErrWriter, format, match.Choices)
+			return trace.WriteChoices(c.App.Writer, c.App.ErrWriter, format, *match.Choices)
 		}
 		return trace.Write(c.Context, session, c.App.Writer, format, match.IDs)
 	})

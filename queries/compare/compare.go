@@ -90,9 +90,10 @@ func annotate(ctx context.Context, session *queries.Session, table *queries.Tabl
 func (c census) supportNotes(sides Sides) []string {
 	notes := []string{fmt.Sprintf("Shared: %s, with %s from %s and %d from %s.", english.Plural(c.shared, "prompt", ""),
 		english.Plural(c.pairedAnswers[0], "answer", ""), sides.A.Name, c.pairedAnswers[1], sides.B.Name)}
-	if onlyA, onlyB := c.prompts[0]-c.shared, c.prompts[1]-c.shared; onlyA+onlyB > 0 {
-		notes[0] += fmt.Sprintf(" Left out: %s that only %s has, and %d that only %s has.",
-			english.Plural(onlyA, "prompt", ""), sides.A.Name, onlyB, sides.B.Name)
+	for i, side := range []Side{sides.A, sides.B} {
+		if own := c.prompts[i] - c.shared; own > 0 {
+			notes[0] += fmt.Sprintf(" Left out: %s that only %s has.", english.Plural(own, "prompt", ""), side.Name)
+		}
 	}
 	if c.shared < fewPrompts {
 		notes = append(notes, "That is too few prompts to generalise from.")

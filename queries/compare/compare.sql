@@ -118,19 +118,23 @@ levels as (
 sampled as (
     select record_id, prompt_key, side
     from by_answer
-    where cited > 0
+    where cited is not null
     qualify row_number() over (partition by prompt_key, side order by record_id) <= 10
 ),
 
 cited_sets as materialized (
-    select record_id, prompt_key, side, unnest([
-        {place: 20, measure: 'cited pages overlap', items: list(page)},
-        {place: 21, measure: 'cited domains overlap', items: list_distinct(list(domain))}
+    select prompt_key, side, record_id, unnest([
+        {place: 20, measure: 'cited pages overlap', items: coalesce(pages, [])},
+        {place: 21, measure: 'cited domains overlap', items: coalesce(list_distinct(domains), [])}
     ], recursive := true)
     from sampled
-    join sources using (record_id)
-    where is_cited
-    group by record_id, prompt_key, side
+    left join (
+        select record_id, list(hash(page)) as pages, list(hash(coalesce(domain, page))) as domains
+        from sources
+        semi join sampled using (record_id)
+        where is_cited
+        group by record_id
+    ) using (record_id)
 ),
 
 pairs as (
@@ -138,7 +142,7 @@ pairs as (
         overlap(one.items, other.items) as overlap, len(one.items) + len(other.items) as items
     from cited_sets as one
     join cited_sets as other using (place, measure, prompt_key)
-    where one.record_id < other.record_id and len(one.items) > 0 and len(other.items) > 0
+    where one.record_id < other.record_id and len(one.items) + len(other.items) > 0
 ),
 
 prompt_overlaps as (

@@ -115,7 +115,7 @@ func TestPeriodsIncludeTheirLastDay(t *testing.T) {
 	}
 	for _, names := range [][]string{{"2026-06", "2026-07"}, {"..2026-06-30", "2026-07-01.."}, {"2026-05..2026-06", "2026-07-01"}} {
 		table := run(t, s, queries.Scope{Accounts: []string{"anna"}}, names...)
-		querytest.Want(t, table, "a b high verdict noise a_total b_total", "0 1 1 higher - 12 12")
+		querytest.Want(t, table, "a b across high verdict noise a_total b_total", "0 1 - 1 higher - 12 12", "- - 0 - - - - -", "- - 0 - - - - -")
 		querytest.WantNote(t, table, "the noise is unknown")
 	}
 }

@@ -129,6 +129,9 @@ func (t *trace) pages() section {
 	s.title = "Pages: " + join(", ", fmt.Sprint(fetched, " fetched"),
 		when(isCitingKnown, fmt.Sprint(cited, " cited")), when(!isCitingKnown && t.Answer != "", "citations unknown"),
 		when(linked > 0, fmt.Sprint(linked, " linked")))
+	if len(t.Sources) > 1 && t.Sources[0].Rank > 0 && t.Sources[0].Rank == t.Sources[1].Rank {
+		s.title += " (each list has its own ranks)"
+	}
 	return s
 }
 

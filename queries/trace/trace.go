@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/dustin/go-humanize"
@@ -64,16 +65,32 @@ func Find(ctx context.Context, session *queries.Session, text string) (Match, er
 }
 
 func choices(found *queries.Table, total int64) *queries.Table {
-	shown := found.Index("matches")
-	found.Columns = found.Columns[:shown]
-	for i, row := range found.Rows {
-		found.Rows[i] = row[:shown]
-	}
+	*found = firstColumns(*found, found.Index("matches"))
 	found.Notes = []string{fmt.Sprintf("%s turns match. Choose one by its id, as in: citetrace show %s", humanize.Comma(total), found.Rows[0][0])}
 	if total > maxChoices {
 		found.Notes = append(found.Notes, fmt.Sprintf("These are the latest %d; narrow them with --account, --model, --since or --until.", maxChoices))
 	}
 	return found
+}
+
+// WriteChoices writes Match.Choices. On the screen, a prompt that all of them
+// share is given once, so that each takes one line.
+func WriteChoices(out, notes io.Writer, format string, choices queries.Table) error {
+	prompt := choices.Index("prompt")
+	shared, _ := choices.Rows[0][prompt].(string)
+	if format == "table" && !slices.ContainsFunc(choices.Rows, func(row []any) bool { return row[prompt] != shared }) {
+		choices = firstColumns(choices, prompt)
+		choices.Title = shared
+	}
+	return render.Table(out, notes, format, &choices)
+}
+
+func firstColumns(table queries.Table, n int) queries.Table {
+	table.Columns, table.Rows = table.Columns[:n], slices.Clone(table.Rows)
+	for i, row := range table.Rows {
+		table.Rows[i] = row[:n]
+	}
+	return table
 }
 
 // A trace is a turn with the places that it was loaded from.
