@@ -90,13 +90,16 @@ residuals as (
 ),
 
 -- Two made-up prompts that differ by one hit, one each way, keep prompts that
--- happen to agree from giving an interval of no width.
+-- happen to agree from giving an interval of no width. Rates of 0 or 1 show
+-- nothing of how hits cluster, so there they differ by all their pages.
 margins as (
     select measure, count(*) as prompts, count_if(is_repeated)::bigint as repeated_prompts,
-        student_t(prompts - 1) * sqrt(prompts / (prompts - 1) * (sum(gap ^ 2) + 2 / avg(size) ^ 2)) as margin
+        if(bool_and(is_extreme), 1 / prompts, 1 / avg(size)) as step,
+        student_t(prompts - 1) * sqrt(prompts / (prompts - 1) * (sum(gap ^ 2) + 2 * step ^ 2)) as margin
     from (
         select measure, prompt_key, sum(if(side = 'b', residual, -residual)) as gap,
-            avg(side_total) as size, max(repeats) > 1 as is_repeated
+            avg(side_total) as size, max(repeats) > 1 as is_repeated,
+            bool_and(unit = 'rate' and level in (0, 1)) as is_extreme
         from residuals
         group by all)
     group by measure

@@ -104,6 +104,17 @@ func TestUnequalRepeatsAreNoChange(t *testing.T) {
 	querytest.Want(t, only(table, "search rate"), "a b change a_count a_total b_count b_total", "0.5 0.5 0 40 41 1 41")
 }
 
+func TestRatesOfZeroCountPromptsNotPages(t *testing.T) {
+	s := newStudy()
+	for i := range 20 {
+		s.Ask([]string{"anna", "ben"}[i%2], fmt.Sprint(i/2), "youtube.com/watch?v=1", "youtube.com/watch?v=2", "a.com*")
+	}
+	table := run(t, s, queries.Scope{}, "anna", "ben")
+	// 2.26 * sqrt(2 / (10 * 9)), and a third of that where the three pages count.
+	querytest.Want(t, only(table, "YouTube citation rate"), "change high", "0 0.337")
+	querytest.Want(t, only(table, "citation rate"), "change high", "0 0.112")
+}
+
 func TestPeriodsIncludeTheirLastDay(t *testing.T) {
 	s := newStudy()
 	july := time.Date(2026, 7, 1, 0, 0, 0, 0, time.UTC)
