@@ -43,7 +43,7 @@ func runCompare(c *cli.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	scope, err := scopeOf(c)
+	scope, err := filtersOf(c)
 	if err != nil {
 		return err
 	}

@@ -35,7 +35,7 @@ func runShow(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	scope, err := scopeOf(c)
+	scope, err := filtersOf(c)
 	if err != nil {
 		return err
 	}

@@ -27,7 +27,7 @@ func Write(out, notes io.Writer, format string, table *queries.Table, sides Side
 	}
 	last := levels
 	caveats := []string{
-		"A star marks a change whose interval excludes zero. By chance alone, up to one row in twenty does.",
+		"A star marks a change whose interval excludes zero. By chance alone, about one row in twenty does.",
 		"Noise is how far the differences between repeats within a side would move the change, 19 times in 20. Prompts count alike, however often they were repeated.",
 	}
 	if len(overlaps.Rows) > 0 {
