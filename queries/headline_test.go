@@ -45,5 +45,5 @@ func TestRedditAgainstYouTube(t *testing.T) {
 		"Reddit 4 2 0.5 1 0.25 0.333 0.5 2",
 		"YouTube 2 0 0 0 0 0 -0.5 2")
 	querytest.WantNote(t, table, "One account gives 75% of the Reddit pages")
-	querytest.WantNote(t, table, "YouTube rests on fewer than 10 prompts")
+	querytest.WantNote(t, table, "Reddit has fewer than 10 citations")
 }

@@ -86,7 +86,8 @@ func (s *Session) ScopeNotes(ctx context.Context) (notes []string, err error) {
 }
 
 // annotate gives a report's table its notes and, if it has no rows, the reason.
-func (s *Session) annotate(ctx context.Context, table *Table, report Report, rows int) error {
+func (s *Session) annotate(ctx context.Context, table *Table, report Report, result *resultSink) error {
+	rows := result.count
 	for _, text := range report.notes {
 		notes, err := s.strings(ctx, text)
 		if err != nil {
@@ -108,7 +109,7 @@ func (s *Session) annotate(ctx context.Context, table *Table, report Report, row
 	}
 	if !report.showsEachEngine {
 		if rows > 0 {
-			table.Notes = append(table.Notes, s.census.supportNotes(s.scope)...)
+			table.Notes = append(table.Notes, s.census.supportNotes(s.scope, result)...)
 		}
 		table.Notes = append(table.Notes, s.census.engineNotes(s.scope, table)...)
 	}
@@ -132,7 +133,7 @@ func (c *census) whyEmpty(report Report) string {
 	return cmp.Or(report.empty, "Nothing in scope is of the kind that this report counts.")
 }
 
-func (c *census) supportNotes(scope Scope) (notes []string) {
+func (c *census) supportNotes(scope Scope, result *resultSink) (notes []string) {
 	switch share := float64(c.largestAccount) / float64(c.turns); {
 	case scope.By == "account":
 	case c.accounts == 1:
@@ -142,6 +143,9 @@ func (c *census) supportNotes(scope Scope) (notes []string) {
 	}
 	if c.prompts < fewPrompts {
 		notes = append(notes, fmt.Sprintf("This rests on only %s, too few to generalise from.", counted(c.prompts, "prompt")))
+	} else if result.thin > 0 {
+		notes = append(notes, fmt.Sprintf("In %s of %s the rates rest on fewer than %d prompts, too few to generalise from.",
+			humanize.Comma(int64(result.thin)), counted(int64(result.count), "row"), fewPrompts))
 	}
 	return notes
 }

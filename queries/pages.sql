@@ -3,10 +3,23 @@
 -- order: 70
 -- caveat: Counts are of turns. The citation rate counts only the rated ones: complete answers with a result list.
 -- empty: No turn in scope fetched or linked a page.
-with ranking as materialized (
+with totals as materialized (
     select split, page, count_if(is_fetched) as fetched, count_if(is_cited) as cited, count_if(is_linked) as linked
     from turn_pages
     group by split, page
+),
+
+-- Sorting millions of pages is slow, so their counts first tell which of them can lead.
+floors as (
+    select min(cited) as cited
+    from (
+        select cited from totals group by split, cited
+        qualify is_leading(1 + sum(count(*)) over (partition by split order by cited desc) - count(*)))
+),
+
+ranking as materialized (
+    from totals
+    where cited >= (from floors)
     qualify is_leading(row_number() over (partition by split order by cited desc, fetched desc, page))
 ),
 

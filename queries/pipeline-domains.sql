@@ -3,53 +3,49 @@
 -- order: 40
 -- caveat: Snippet lengths are in characters, over the pages whose capture holds a snippet.
 -- empty: No fetched page in scope has a pipeline label. ChatGPT sent labels only from about May to July 2026.
-with cells as materialized (
-    select split, engine, result_source, domain, cluster_id,
-        count(*) as pages, count_if(is_cited) as cited,
-        count(chars) as snippets, sum(chars) as chars, max(chars) as longest
-    from (select *, length(snippet) as chars from fetched_pages where result_source is not null)
-    group by all
+with labelled as not materialized (
+    select *, length(snippet) as chars from fetched_pages where result_source is not null
+),
+
+ranking as materialized (
+    select split, engine, result_source, domain,
+        hash(split, engine, result_source, domain) as row_id,
+        count(*) as sources, count_if(is_cited) as cited,
+        round(avg(chars))::bigint as snippet_chars, max(chars) as longest_snippet,
+        round(sum(sum(chars)) over pipeline / nullif(sum(count(chars)) over pipeline, 0))::bigint as pipeline_snippet_chars,
+        max(max(chars)) over pipeline as pipeline_longest_snippet
+    from labelled
+    group by split, engine, result_source, domain
+    window pipeline as (partition by split, engine, result_source)
+    qualify is_leading(row_number() over (pipeline order by sources desc, domain))
+),
+
+-- The domains outside the ranking share one cell.
+cells as materialized (
+    select pipeline_id, cluster_id, if(row_id in (select row_id from ranking), row_id, null) as row_id, count(*) as pages
+    from (
+        select cluster_id, hash(split, engine, result_source) as pipeline_id, hash(split, engine, result_source, domain) as row_id
+        from labelled)
+    group by 1, 2, 3
 ),
 
 prompt_totals as materialized (
-    select split, engine, result_source, cluster_id,
-        sum(pages) as all_pages, sum(snippets) as snippets, sum(chars) as chars, max(longest) as longest
-    from cells
-    group by all
+    select pipeline_id, cluster_id, sum(pages) as all_pages from cells group by all
 ),
 
-pipelines as (
-    select split, engine, result_source, cluster_sizes(all_pages) as whole,
-        sum(chars) / nullif(sum(snippets), 0) as pipeline_snippet_chars, max(longest) as pipeline_longest_snippet
-    from prompt_totals
-    group by split, engine, result_source
-),
-
-leading_domains as (
-    select split, engine, result_source, domain
+shares as (
+    select row_id, any_value(whole).n::bigint as pipeline_sources,
+        share(pages, whole) as share, share_low(pages, all_pages, whole) as low, share_high(pages, all_pages, whole) as high
     from cells
-    group by split, engine, result_source, domain
-    qualify is_leading(row_number() over (partition by split, engine, result_source order by sum(pages) desc, domain))
+    join prompt_totals using (pipeline_id, cluster_id)
+    join (select pipeline_id, cluster_sizes(all_pages) as whole from prompt_totals group by pipeline_id) using (pipeline_id)
+    where row_id is not null
+    group by row_id
 )
 
 select
-    cells.split, cells.result_source, cells.domain,
-    sum(pages) as sources,
-    any_value(whole).n::bigint as pipeline_sources,
-    share(pages, whole) as share,
-    share_low(pages, all_pages, whole) as low,
-    share_high(pages, all_pages, whole) as high,
-    sum(cited) as cited,
-    round(sum(cells.chars) / nullif(sum(cells.snippets), 0))::bigint as snippet_chars,
-    max(cells.longest) as longest_snippet,
-    round(any_value(pipeline_snippet_chars))::bigint as pipeline_snippet_chars,
-    any_value(pipeline_longest_snippet) as pipeline_longest_snippet,
-    cells.engine
-from cells
-semi join leading_domains as l on cells.split is not distinct from l.split and cells.engine = l.engine
-    and cells.result_source = l.result_source and cells.domain is not distinct from l.domain
-join prompt_totals as t on cells.split is not distinct from t.split and cells.engine = t.engine
-    and cells.result_source = t.result_source and cells.cluster_id = t.cluster_id
-join pipelines as p on cells.split is not distinct from p.split and cells.engine = p.engine and cells.result_source = p.result_source
-group by cells.split, cells.engine, cells.result_source, cells.domain
-order by cells.split, cells.engine, pipeline_sources desc, cells.result_source, sources desc, cells.domain;
+    split, result_source, domain, sources, pipeline_sources, share, low, high, cited,
+    snippet_chars, longest_snippet, pipeline_snippet_chars, pipeline_longest_snippet, engine
+from ranking
+join shares using (row_id)
+order by split, engine, pipeline_sources desc, result_source, sources desc, domain;

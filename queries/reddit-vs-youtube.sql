@@ -5,8 +5,6 @@
 --   the page that the citation's chip shows, which is nearer to a count of raw citation entries.
 -- caveat: Platforms are told by domain. Ahrefs' rates are by channel: compare those with the channels report.
 -- empty: No complete answer with a result list fetched a Reddit or YouTube page. Exports often hold no result lists.
--- note: select format('{} rests on fewer than 10 prompts{}.', platform, if(count(split) > 0, ' in some rows', ''))
---   from result where prompts < 10 group by platform order by platform
 -- note: select format('{} has fewer than 10 citations{}; with so few, the true rate lies above the interval more often than it should.',
 --   platform, if(count(split) > 0, ' in some rows', '')) from result where cited between 1 and 9 group by platform order by platform
 -- note: select format('One account gives {:.0f}% of the {} pages; the equal-weight rate counts all accounts alike.',
@@ -14,17 +12,18 @@
 --   where accounts > 1 and top_account_pages > fetched / 2 and (select count(split) = 0 from result) order by platform
 -- note: select format('No {} page was fetched, so there is no difference to give.', if(min(platform) = 'Reddit', 'YouTube', 'Reddit'))
 --   from result having count(distinct platform) = 1
-with pages as (
-    select split, platform, account, cluster_id, record_id, page, is_cited
-    from fetched_pages
-    where is_rated and platform in ('Reddit', 'YouTube')
+with pages as not materialized (
+    from fetched_pages where is_rated and platform in ('Reddit', 'YouTube')
 ),
 
 cells as (
     select split, platform, account, cluster_id,
-        count(*) as fetched, count_if(is_cited) as cited, count(leads.page) as lead_cited
-    from pages
-    left join (from lead_pages() where page in (select page from pages where is_cited)) as leads using (record_id, page)
+        count_if(not is_lead) as fetched, count_if(is_cited and not is_lead) as cited, count_if(is_lead) as lead_cited
+    from (
+        -- Lead pages come a second time, so that only cited addresses are read and joined.
+        select split, platform, account, cluster_id, is_cited, false as is_lead from pages
+        union all
+        select split, platform, account, cluster_id, is_cited, true from pages semi join lead_pages() using (record_id, page) where is_cited)
     group by all
 ),
 

@@ -79,7 +79,7 @@ func (s *Session) Query(ctx context.Context, text string, args ...any) (*Table, 
 // Stream runs any SQL and hands the rows of its last statement to sink. A
 // column named split takes the name of Scope.By.
 func (s *Session) Stream(ctx context.Context, sink Sink, text string, args ...any) error {
-	return s.scan(ctx, &splitSink{Sink: sink, by: s.scope.By}, text, args...)
+	return s.scan(ctx, &resultSink{Sink: sink, by: s.scope.By}, text, args...)
 }
 
 // StreamReport hands a report's rows to sink, and returns the rest of its Table.
@@ -91,12 +91,12 @@ func (s *Session) StreamReport(ctx context.Context, report Report, sink Sink) (*
 		}
 		text = "from result"
 	}
-	rows := &splitSink{Sink: sink, by: s.scope.By, report: &report}
+	rows := &resultSink{Sink: sink, by: s.scope.By, report: &report}
 	if err := s.scan(ctx, rows, text); err != nil {
 		return nil, fmt.Errorf("report %s: %w", report.Name, err)
 	}
 	table := &Table{Name: report.Name, Title: report.Title, Grain: report.Grain, Caveats: report.Caveats, Columns: rows.columns}
-	if err := s.annotate(ctx, table, report, rows.count); err != nil {
+	if err := s.annotate(ctx, table, report, rows); err != nil {
 		return nil, fmt.Errorf("notes of report %s: %w", report.Name, err)
 	}
 	return table, nil
@@ -113,19 +113,20 @@ func (s *Session) strings(ctx context.Context, text string) (values []string, er
 	return values, err
 }
 
-// A splitSink gives the column split the name of Scope.By. A report loses the
-// column when nothing is split, or when it has one of that name already.
-type splitSink struct {
+// A resultSink counts rows and gives the column split the name of Scope.By. A
+// report loses that column when nothing is split, or it has one of that name already.
+type resultSink struct {
 	Sink
 	by     string
 	report *Report
 
 	columns []Column
 	dropped int
-	count   int
+	// The rows so far, and those whose rates rest on few prompts by the column at promptsAt.
+	count, thin, promptsAt int
 }
 
-func (s *splitSink) Begin(columns []Column) error {
+func (s *resultSink) Begin(columns []Column) error {
 	split := columnIndex(columns, "split")
 	s.dropped = -1
 	switch {
@@ -142,13 +143,21 @@ func (s *splitSink) Begin(columns []Column) error {
 			columns[i].Private = s.report.Private[column.Name]
 		}
 	}
-	s.columns = columns
+	s.columns, s.promptsAt = columns, -1
+	if slices.ContainsFunc(columns, func(c Column) bool { return c.Kind == Rate }) {
+		s.promptsAt = columnIndex(columns, "prompts")
+	}
 	return s.Sink.Begin(columns)
 }
 
-func (s *splitSink) Row(values []any) error {
+func (s *resultSink) Row(values []any) error {
 	if s.count++; s.dropped >= 0 {
 		values = slices.Delete(values, s.dropped, s.dropped+1)
+	}
+	if s.promptsAt >= 0 {
+		if prompts, ok := values[s.promptsAt].(int64); ok && prompts < fewPrompts {
+			s.thin++
+		}
 	}
 	return s.Sink.Row(values)
 }

@@ -2,7 +2,7 @@
 -- grain: one row per kind of comparison
 -- order: 200
 -- caveat: Overlap is the Jaccard index of two answers' cited pages or domains, averaged within a prompt and then over prompts.
---   Pairs in which neither answer cites are left out.
+--   Pairs in which neither answer cites are left out, and pages behind an engine's redirects compare by domain only.
 -- caveat: Repeats share an account and a week. Read the other rows against that one: it is the noise.
 -- empty: No prompt in scope has two complete answers of which one cites a page. Ask each prompt at least twice.
 -- note: select 'Prompts with very many answers are measured on a fixed sample of their pairs.' from result having bool_or(is_sampled)
@@ -14,10 +14,10 @@ with repeated as materialized (
 ),
 
 cited_sets as materialized (
-    select repeated.*, coalesce(pages, []) as pages, coalesce(domains, []) as domains
+    select repeated.*, if(has_redirects, null, coalesce(pages, [])) as pages, coalesce(domains, []) as domains
     from repeated
     left join (
-        select record_id, bool_or(is_cited is null) as is_unknown,
+        select record_id, bool_or(is_cited is null) as is_unknown, bool_or(is_redirect(page, host)) as has_redirects,
             list(hash(page)) as pages, list_distinct(list(hash(coalesce(domain, page)))) as domains
         from sources
         semi join repeated using (record_id)
@@ -49,11 +49,12 @@ pairs as (
 
 by_prompt as (
     select a.split, place, a.prompt_key, count(*) as pairs, avg(count(*)) over (partition by a.split, place) as weight,
-        avg(overlap(a.pages, b.pages)) as pages, avg(overlap(a.domains, b.domains)) as domains
+        avg(overlap(a.pages, b.pages)) as pages, avg(overlap(a.domains, b.domains)) as domains,
+        bool_or(a.pages is not null and b.pages is not null)::integer as has_pages
     from pairs
     join cited_sets as a on a_id = a.record_id
     join cited_sets as b on b_id = b.record_id
-    where len(a.pages) + len(b.pages) > 0
+    where len(a.domains) + len(b.domains) > 0
     group by a.split, place, a.prompt_key
 )
 
@@ -61,9 +62,9 @@ select
     split, comparison,
     count(*) as prompts,
     sum(pairs) as pairs,
-    rate(pages * weight, weight) as page_overlap,
-    rate_low(pages * weight, weight) as low,
-    rate_high(pages * weight, weight) as high,
+    rate(pages * weight, has_pages * weight) as page_overlap,
+    rate_low(pages * weight, has_pages * weight) as low,
+    rate_high(pages * weight, has_pages * weight) as high,
     rate(domains * weight, weight) as domain_overlap,
     rate_low(domains * weight, weight) as domain_low,
     rate_high(domains * weight, weight) as domain_high,

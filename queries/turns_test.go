@@ -25,9 +25,9 @@ func TestOverview(t *testing.T) {
 	bare := s.Ask("lab", "phrase", "a.com")
 	bare.Engine, bare.Answer, bare.CitationsUnknown = "searxng", "", true
 	querytest.Want(t, s.Report(t, "overview", queries.Scope{}),
-		"engine accounts prompts turns answers partial bare_searches searches fetched cited search_known search_rate first_day models",
-		"chatgpt 2 3 4 3 1 0 2 3 1 2 0.5 2026-06-01 m1",
-		"searxng 1 1 0 0 0 1 0 1 - 0 - 2026-06-01 -")
+		"engine accounts prompts turns answers partial bare_searches searches fetched cited search_known search_rate rated citation_rate first_day models",
+		"chatgpt 2 3 4 3 1 0 2 3 1 2 0.5 2 0.5 2026-06-01 m1",
+		"searxng 1 1 0 0 0 1 0 1 - 0 - 0 - 2026-06-01 -")
 }
 
 func TestCoverageAndItsGrid(t *testing.T) {

@@ -1,6 +1,9 @@
 package schema
 
-import _ "embed"
+import (
+	_ "embed"
+	"strings"
+)
 
 var (
 	//go:embed views/intervals.sql
@@ -11,8 +14,10 @@ var (
 	termsSQL string
 	//go:embed views/brands.sql
 	brandsSQL string
+	//go:embed views/counting.sql
+	countingSQL string
 )
 
 // ViewsSQL defines each term of the study once, as views and macros. Every
 // statement replaces its earlier self: it is run again whenever it changes.
-var ViewsSQL = intervalsSQL + scopeSQL + termsSQL + brandsSQL
+var ViewsSQL = strings.Join([]string{intervalsSQL, scopeSQL, termsSQL, brandsSQL, countingSQL}, "\n")

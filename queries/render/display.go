@@ -20,7 +20,7 @@ type column struct {
 	title string
 	kind  queries.Kind
 	cells []string
-	// fractions are the values of a rate, for its bars.
+	// fractions are the values of a rate, for the bars that follow it and its interval.
 	fractions []float64
 }
 
@@ -41,7 +41,8 @@ func display(table *queries.Table) (columns []column) {
 			}
 		}
 		if isInterval {
-			c.title = "95% interval"
+			rate := &columns[len(columns)-1]
+			c.title, c.fractions, rate.fractions = "95% interval", rate.fractions, nil
 			i++
 		}
 		estimate = c.kind

@@ -42,7 +42,7 @@ func layOut(columns []column, width int) (panels [][]slot) {
 	for i := range columns {
 		slots[i] = measure(&columns[i], width)
 	}
-	if first := slices.IndexFunc(slots, func(s slot) bool { return s.kind == queries.Rate }); first >= 0 {
+	if first := slices.IndexFunc(slots, func(s slot) bool { return s.fractions != nil }); first >= 0 {
 		slots[first].bar = minBarWidth
 	}
 	if width == 0 {

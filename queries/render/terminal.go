@@ -3,6 +3,7 @@ package render
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"citetrace/queries"
@@ -43,35 +44,67 @@ func writePanels(w io.Writer, table *queries.Table, screen Screen) (isCut bool) 
 	if len(table.Columns) == 0 {
 		return false
 	}
-	for i, panel := range layOut(display(table), screen.Width) {
+	columns := display(table)
+	panels := layOut(columns, screen.Width)
+	var constants []string
+	if len(panels) > 1 && table.Title != "" && len(table.Rows) > 1 {
+		columns, constants = withoutConstants(columns)
+		panels = layOut(columns, screen.Width)
+	}
+	for i, panel := range panels {
 		if i > 0 {
 			fmt.Fprintln(w)
 		}
 		writeTitles(w, panel, screen)
 		for row := range table.Rows {
-			cells := make([][]string, len(panel))
-			for j, s := range panel {
-				cells[j] = Wrap(s.cells[row], s.width)
-				if len(cells[j]) > maxCellLines && len(table.Rows) > 1 {
-					cells[j], isCut = cells[j][:maxCellLines], true
-					cells[j][maxCellLines-1] = narrow().Truncate(cells[j][maxCellLines-1], s.width-1, "") + "…"
-				}
-			}
-			writeLines(w, panel, cells, func(s slot, line int, text string) (string, string) {
-				if s.kind == queries.Low {
-					text = screen.Faint(text)
-				}
-				if s.bar == 0 || line > 0 {
-					return text, ""
-				}
-				drawn := bar(s.fractions[row], s.bar)
-				return text, screen.styled(cyan, drawn) + blank(s.bar-WidthOf(drawn))
-			})
+			isCut = writeRow(w, panel, row, screen) || isCut
 		}
+	}
+	if len(constants) > 0 {
+		fmt.Fprint(w, "\n", paragraph("In every row: ", strings.Join(constants, ", "), screen.Width))
 	}
 	if len(table.Rows) == 0 {
 		fmt.Fprintln(w, "(no rows)")
 	}
+	return isCut
+}
+
+// withoutConstants saves room in a wide report: a count or label that is the
+// same in every row is said once. What precedes the first rate stays, as the
+// table is read by it.
+func withoutConstants(columns []column) (varying []column, constants []string) {
+	isPastRate := false
+	for _, c := range columns {
+		if isPastRate && !c.kind.IsFraction() && !slices.ContainsFunc(c.cells, func(cell string) bool { return cell != c.cells[0] }) {
+			constants = append(constants, c.title+" "+c.cells[0])
+		} else {
+			varying = append(varying, c)
+		}
+		isPastRate = isPastRate || c.kind == queries.Rate
+	}
+	return varying, constants
+}
+
+func writeRow(w io.Writer, panel []slot, row int, screen Screen) (isCut bool) {
+	cells := make([][]string, len(panel))
+	for i, s := range panel {
+		lines := Wrap(s.cells[row], s.width)
+		if len(lines) > maxCellLines && len(s.cells) > 1 {
+			last := narrow().Truncate(lines[maxCellLines-1], s.width-1, "") + "…"
+			lines, isCut = append(lines[:maxCellLines-1], last), true
+		}
+		cells[i] = lines
+	}
+	writeLines(w, panel, cells, func(s slot, line int, text string) (string, string) {
+		if s.kind == queries.Low {
+			text = screen.Faint(text)
+		}
+		if s.bar == 0 || line > 0 {
+			return text, ""
+		}
+		drawn := bar(s.fractions[row], s.bar)
+		return text, screen.styled(cyan, drawn) + blank(s.bar-WidthOf(drawn))
+	})
 	return isCut
 }
 

@@ -29,10 +29,14 @@ list_transform([string_split(text, name)], lambda parts: list_transform(
         and not regexp_matches(parts[i + 1], '^[a-z0-9-]*(\.[a-z]{2}|@[a-z0-9])'))[:1],
     lambda i: length(array_to_string(parts[:i], '')) + (i - 1) * length(name) + 1)[1])[1];
 
--- One row per answer and brand that it touches at all. mentioned_at is the
--- place of the first mention in the answer's prose.
-create or replace macro brand_outcomes() as table
-with names as (
+-- One row per answer and brand that it touches at all; of_view := 'turns' takes
+-- in unfinished turns too. mentioned_at is the place of the first mention in the prose.
+create or replace macro brand_outcomes(of_view := 'answers') as table
+with counted as not materialized (
+    from query_table(of_view)
+),
+
+names as (
     -- The stem is spelled the same in any typography, so contains() can rule most texts out.
     select distinct brand, plain_text(lower(spelling)) as name, regexp_extract(name, '^.[^ ''-]*') as stem
     from (select brand, unnest(list_prepend(brand, aliases)) as spelling from brands)
@@ -52,14 +56,17 @@ searches as not materialized (
 ),
 
 texts as (
-    select record_id, 'prompt' as place, lower(prompt) as lowered from answers
-    union all select record_id, 'answer', lower(answer) from answers
+    select record_id, 'prompt' as place, lower(prompt) as lowered from counted
+    union all select record_id, 'answer', lower(answer) from counted
     union all select record_id, 'search', lower(text) from searches
 ),
 
 sightings as (
-    select record_id, brand, place, name_position(prose(lowered), name) as position
-    from texts join names on contains(lowered, stem)
+    select record_id, spelling.brand, place, name_position(cleaned, spelling.name) as position
+    from (
+        select record_id, place, prose(lowered) as cleaned, unnest(spellings) as spelling
+        from texts
+        join (select stem, list({brand: brand, name: name}) as spellings from names group by stem) on contains(lowered, stem))
     union all
     select record_id, brand, 'search', 1 from searches join hosts on searches.site = hosts.host
     union all
@@ -78,6 +85,6 @@ outcomes as (
     having count(position) > 0
 )
 
-select outcomes.*, mentioned_at is not null as is_mentioned, answers.split, answers.cluster_id, answers.account
-from outcomes
-join answers using (record_id);
+select outcomes.*, mentioned_at is not null as is_mentioned, counted.split, counted.cluster_id, counted.account
+from counted
+join outcomes using (record_id);

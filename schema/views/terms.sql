@@ -17,9 +17,13 @@ create or replace view fetched_pages as
 from turn_pages where is_fetched;
 comment on view fetched_pages is 'The rows of turn_pages that reached the model.';
 
--- The pages that lead a citation, once per turn.
+-- The pages that lead a citation. A page may lead several, so use a semi join.
 create or replace macro lead_pages() as table
-select distinct record_id, page from citations where role = 'lead';
+select record_id, page from citations where role = 'lead';
+
+-- True for an address that hides the page it leads to, as Gemini's do. Such pages
+-- cannot be compared between answers; their domains can.
+create or replace macro is_redirect(page, host) as host is null or not starts_with(page, host);
 
 -- The amounts of money in a text, as digits.
 create or replace macro amounts_in(text) as
