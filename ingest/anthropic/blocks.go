@@ -19,7 +19,7 @@ type blockReader struct {
 
 func readBlocks(turn *reply.Draft, x *exchange) {
 	r := blockReader{turn, append(x.documents, documentsOf(x.Content)...), x.knowsRequest}
-	resultOf := messages.Pair(x.Content)
+	resultOf, lists := messages.Pair(x.Content), 0
 	for i := range x.Content {
 		block := &x.Content[i]
 		if block.Type != "text" {
@@ -38,6 +38,7 @@ func readBlocks(turn *reply.Draft, x *exchange) {
 			r.call(block, count)
 		case "web_search_tool_result":
 			r.results(block)
+			lists++
 		case "web_fetch_tool_result":
 			for _, page := range documentsOf(x.Content[i : i+1]) {
 				r.Opened(page)
@@ -51,6 +52,10 @@ func readBlocks(turn *reply.Draft, x *exchange) {
 				r.UnknownStep("content block", block.Type)
 			}
 		}
+	}
+	if x.Usage.Tools.Searches > lists { // searches were billed that the content does not show
+		r.Round()
+		r.HidesResults = true
 	}
 }
 

@@ -104,6 +104,7 @@ func readWebTool(turn *reply.Draft, call, result *messages.Block) {
 	}
 	if call.Name != "web_fetch" {
 		turn.List(pages)
+		turn.HidesResults = turn.HidesResults || result == nil
 		return
 	}
 	for _, page := range pages {

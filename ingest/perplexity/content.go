@@ -13,15 +13,16 @@ import (
 // A content gathers a frame's blocks, which say most things more than once.
 type content struct {
 	*reply.Draft
-	pages    []schema.Sighting // every web page met
-	personal map[[2]string]bool
+	pages    []schema.Sighting  // every web page met
+	personal map[[2]string]bool // by name and address
+	private  map[string]bool    // addresses that a personal tool returned
 	// pending holds the last call's commands until its results are known.
 	pending  []schema.Command
 	hasLists bool
 }
 
 func readContent(turn *reply.Draft, f *frame) {
-	c := content{Draft: turn, personal: map[[2]string]bool{}}
+	c := content{Draft: turn, personal: map[[2]string]bool{}, private: map[string]bool{}}
 	blocks := map[string]*block{}
 	for _, list := range [][]block{blocksOfText(f.Text), f.Blocks} {
 		for i := range list {
@@ -104,7 +105,10 @@ func (c *content) isPersonal(r *result, tool string) bool {
 		c.personal[key] = true
 		c.Personal(kind, 1)
 	}
-	return c.personal[key]
+	if tool != "" && r.URL != "" { // the closing lists repeat it with no flag, and perhaps no name
+		c.private[r.URL] = true
+	}
+	return c.personal[key] || c.private[r.URL]
 }
 
 // numbers adds the closing lists and returns what each [n] stands for. They put

@@ -18,9 +18,17 @@ type Message struct {
 	Model      string  `json:"model"`
 	StopReason string  `json:"stop_reason"`
 	Content    []Block `json:"content"`
+	Usage      Usage   `json:"usage"`
 
 	// IsCut is set when its stream lacks the closing event or lost one on the way.
 	IsCut bool `json:"-"`
+}
+
+// A Usage says what a message was billed for.
+type Usage struct {
+	Tools struct {
+		Searches int `json:"web_search_requests"`
+	} `json:"server_tool_use"`
 }
 
 // A Block is text, reasoning, a tool call or a tool's result.

@@ -15,6 +15,7 @@ type event struct {
 	Index   int     `json:"index"`
 	Block   Block   `json:"content_block"`
 	Delta   delta   `json:"delta"`
+	Usage   Usage   `json:"usage"`
 }
 
 type delta struct {
@@ -87,7 +88,7 @@ func (s *Streamed) apply(e *event, at capture.Position, found *capture.Findings)
 			found.Drift(at, "delta type", e.Delta.Type)
 		}
 	case "message_delta":
-		s.StopReason = e.Delta.StopReason
+		s.StopReason, s.Usage = e.Delta.StopReason, e.Usage
 	case "message_stop":
 		s.IsCut = s.hasGap
 		return true
