@@ -57,7 +57,7 @@ func studyFiles(c *catalog) ([]file, error) {
 		personal: []string{"convo_search", memoryKind},
 	})
 	s.addChatGPT(eventCaptures, &account{
-		name: "free-1", cohort: "free", displayName: "Synthetic Free account", weeks: []int{4, 4, 9}, askedPercent: 60, isFree: true,
+		name: "free-1", cohort: "free", displayName: "Synthetic Free account", weeks: []int{2, 2, 9}, askedPercent: 60, isFree: true,
 	})
 	s.addSelfHosted()
 
