@@ -58,39 +58,47 @@ func (b *bench) reports() ([]row, error) {
 }
 
 func (b *bench) workbook() ([]row, error) {
-	small, _, err := b.exporter(30e3)
+	const everyRow, oneRow = "0", "1"
+	tenth, _, err := b.describedStudy(30e3)
 	if err != nil {
 		return nil, err
 	}
-	large, title, err := b.exporter(300e3)
+	database, title, err := b.describedStudy(300e3)
 	if err != nil {
 		return nil, err
 	}
-	// The peer streams the very cells that citetrace wrote.
-	cells, streamed := filepath.Join(b.scratch, "cells.csv"), filepath.Join(b.scratch, "streamed.xlsx")
-	if _, err := large.runOnce(0); err != nil {
-		return nil, err
-	}
-	if err := execute(exec.Command(b.self, "extract-cells", large.output, cells)); err != nil {
-		return nil, err
-	}
-	peer := program(b.self, "stream-cells", cells, streamed)
-	peer.output = streamed
-
-	m, err := b.race(title, large, small, peer)
+	whole := b.exporter("whole", database, everyRow)
+	peer, err := b.streamer(whole)
 	if err != nil {
 		return nil, err
 	}
+	m, err := b.race("the workbook", whole, b.exporter("tenth", tenth, everyRow), b.exporter("reports", database, oneRow), peer)
+	if err != nil {
+		return nil, err
+	}
+	details := m[0]
+	details.time -= m[2].time
 	return []row{
-		{title, "a tenth of the rows", m[0], m[1], target{within: 12}},
-		{title, "excelize streaming the same cells", m[0], m[2], target{within: 1}},
+		{"Workbook, " + title, "a tenth of the rows", m[0], m[1], target{within: 12}},
+		{"Its detail sheets (less " + seconds(m[2]) + " for the reports)", "excelize streaming the same cells", details, m[3], target{within: 1}},
 	}, nil
 }
 
-func (b *bench) exporter(sources float64) (contender, string, error) {
-	database, title, err := b.describedStudy(sources)
-	workbook := filepath.Join(b.scratch, fmt.Sprintf("%.0f.xlsx", sources))
-	c := program(b.citetrace, "export", "--db", database, "-o", workbook)
+// exporter sets the number of detail rows, since by default the workbook samples a large study and hardly grows.
+func (b *bench) exporter(name, database, detailRows string) contender {
+	workbook := filepath.Join(b.scratch, name+".xlsx")
+	c := program(b.citetrace, "export", "--db", database, "-o", workbook, "--with-text", "--detail-rows", detailRows)
 	c.output = workbook
-	return c, "Workbook, " + title, err
+	return c
+}
+
+// streamer has excelize stream the very cells that the exporter writes.
+func (b *bench) streamer(exporter contender) (contender, error) {
+	cells, workbook := filepath.Join(b.scratch, "cells.csv"), filepath.Join(b.scratch, "streamed.xlsx")
+	if _, err := exporter.runOnce(0); err != nil {
+		return contender{}, err
+	}
+	c := program(b.self, "stream-cells", cells, workbook)
+	c.output = workbook
+	return c, execute(exec.Command(b.self, "extract-cells", exporter.output, cells))
 }

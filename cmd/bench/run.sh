@@ -5,7 +5,7 @@ set -eu
 cd "$(dirname "$0")/../.."
 
 cmd/bench/install.sh build/peers python=3.12 duckdb-cli=1.5.1 python-duckdb=1.5.1 orjson pyarrow
-go build -o bin/citetrace ./cmd/citetrace
+make --silent build
 # Without the commit stamp the binary, and so the cache of inputs, changes only when the generator does.
 go build -buildvcs=false -o bin/samplegen ./cmd/samplegen
 exec go run ./cmd/bench "$@"

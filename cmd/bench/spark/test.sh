@@ -4,7 +4,7 @@ set -eu
 cd "$(dirname "$0")/../../.."
 
 cmd/bench/install.sh build/spark python=3.12 pyspark=4.1.2 openjdk=21 scipy
-go build -o bin/citetrace ./cmd/citetrace
+make --silent build
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
