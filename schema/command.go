@@ -77,7 +77,7 @@ func asksForPrice(phrase string) bool {
 	words := strings.FieldsFunc(phrase, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 	isAmount := func(i int) bool { return i >= 0 && i < len(words) && strings.Trim(words[i], "0123456789") == "" }
 	for i, word := range words {
-		if unit := strings.Trim(word, "0123456789"); isCurrency(unit) && (unit != word || isAmount(i-1) || isAmount(i+1)) {
+		if unit := strings.Trim(word, "0123456789"); isCurrency(unit) && (unit != word || isAmount(i-1) || len(word) <= len("usd") && isAmount(i+1)) {
 			return true
 		}
 	}

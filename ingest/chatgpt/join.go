@@ -150,7 +150,7 @@ func (j *joiner) update(e envelope, at capture.Position) {
 	}
 	for _, m := range e.messages {
 		if s.keep(m); isAnswerOrReport(m) && m.endsTurn && !m.isInProgress {
-			s.isHandedOff, s.isComplete = false, true
+			s.isHandedOff, s.isComplete, s.isFromUpdate = false, true, true
 		}
 	}
 }

@@ -205,7 +205,9 @@ func (t *turnReader) resolveTargets(r *round, showsViews bool) {
 		if command.Kind == schema.Open {
 			command.Text = cmp.Or(command.Text, command.Target)
 		}
-		if isPublic(command.Target) && len(viewed) == 0 && !r.isError && (!r.isAnswered || !showsViews) {
+		if !isPublic(command.Target) {
+			command.Target = ""
+		} else if len(viewed) == 0 && !r.isError && (!r.isAnswered || !showsViews) {
 			t.Opened(schema.Sighting{URL: command.Target})
 		}
 	}

@@ -31,6 +31,7 @@ type stream struct {
 
 	isComplete, isDone, isHandedOff bool
 	hasError, isDamaged             bool
+	isFromUpdate                    bool // its answer came whole, without the steps that led to it
 	endsInFragment                  bool // the last event is broken, which is damage if more follow
 }
 
@@ -240,7 +241,7 @@ func (s *stream) finish(found *capture.Findings) {
 func (s *stream) emit(messages []*message) {
 	known := s.known
 	known.Ending = s.ending(messages)
-	if known.Ending == schema.Finished {
+	if known.Ending == schema.Finished && !s.isFromUpdate {
 		known.Searched = schema.No
 	}
 	prompt, chains := turnsOf(messages)

@@ -76,7 +76,11 @@ func (r *openRoot) open() {
 		r.opener.Visit(&file)
 		return
 	}
-	if r.Size > 0 {
+	if r.Size == 0 {
+		pipe := r.interruptible(source)
+		defer pipe.Close()
+		source = pipe
+	} else {
 		file.stored = func() (io.Reader, error) { return io.NewSectionReader(r.disk, 0, r.Size), nil }
 		file.sibling = func(name string) (fs.File, error) { return openRegular(filepath.Dir(r.Path), name) }
 	}
@@ -84,6 +88,20 @@ func (r *openRoot) open() {
 	r.unwrap(file, file.digest, 0)
 	r.opener.Advance(max(0, r.Size-r.read.Load()))
 }
+
+// interruptible lets Ctrl-C end a read from a pipe or terminal that has gone quiet.
+func (r *openRoot) interruptible(source io.Reader) io.ReadCloser {
+	reader, writer := io.Pipe()
+	stop := context.AfterFunc(r.ctx, func() { writer.CloseWithError(context.Canceled) })
+	go func() {
+		defer stop()
+		_, err := io.CopyBuffer(writer, struct{ io.Reader }{source}, make([]byte, pipeBuffer))
+		writer.CloseWithError(err)
+	}()
+	return reader
+}
+
+const pipeBuffer = 64 << 10
 
 func openRegular(folder, name string) (fs.File, error) {
 	if info, err := os.Stat(filepath.Join(folder, name)); err != nil || !info.Mode().IsRegular() {

@@ -119,10 +119,12 @@ func (s *scanner) line() []byte {
 }
 
 // discardValue drops a value that is too large to hold, so that those after it
-// still load. It reports whether the value ended.
+// still load. It reports whether the value ended within a few times the limit.
 func (s *scanner) discardValue() bool {
+	const mostDiscarded = 3 * capture.LargestDocument
 	depth, inString, isEscaped := 0, false, false
-	for s.err = nil; ; {
+	s.err = nil
+	for discarded := 0; discarded < mostDiscarded; discarded += len(s.buf) {
 		for ; s.pos < len(s.buf); s.pos++ {
 			switch c := s.buf[s.pos]; {
 			case isEscaped:
@@ -145,4 +147,5 @@ func (s *scanner) discardValue() bool {
 			return false
 		}
 	}
+	return false
 }

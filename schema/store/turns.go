@@ -123,11 +123,13 @@ func (tx *transaction) retireUnanswered(ctx context.Context) error {
 	var retired, heirs []string
 	var id, heir string
 	err := eachRow(ctx, tx, `
-		select unanswered.record_id, min(answered.record_id)
+		select unanswered.record_id, arg_min(answered.record_id, (answered.message_id is null, answered.record_id))
 		from records as unanswered
 		join records as answered using (prompt_id, engine)
-		where unanswered.message_id is null and answered.message_id is not null
-			and (unanswered.conversation_id is null or unanswered.conversation_id = answered.conversation_id)
+		where unanswered.message_id is null and if(
+			unanswered.conversation_id is null, -- a first prompt whose response was lost
+			coalesce(answered.message_id, answered.conversation_id) is not null,
+			answered.message_id is not null and answered.conversation_id = unanswered.conversation_id)
 		group by all`, nil, []any{&id, &heir}, func() error {
 		retired, heirs = append(retired, id), append(heirs, heir)
 		return nil
