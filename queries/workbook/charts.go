@@ -1,6 +1,7 @@
 package workbook
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -25,25 +26,23 @@ type plot struct {
 	part, whole string
 }
 
-// colorOf keeps each pipeline to one colour on every sheet.
-func colorOf(label string) sheet.Color {
-	switch label {
-	case "bright":
-		return sheet.Orange
-	case "labrador":
-		return sheet.Green
-	case "oxylabs":
-		return sheet.Purple
-	case "serp":
-		return sheet.Sky
+// pipelineColor keeps each pipeline to one colour on every sheet. Labels that
+// are new to us share the spare ones out by size, and the smallest are grey.
+func (s *study) pipelineColor(label string) sheet.Color {
+	colors := map[string]sheet.Color{"bright": sheet.Orange, "labrador": sheet.Green, "oxylabs": sheet.Purple, "serp": sheet.Sky}
+	spare := []sheet.Color{sheet.Blue, sheet.Red, sheet.Navy}
+	for _, other := range s.report("pipeline-shares", cut{}).distinct("result_source") {
+		if colors[other] == "" && len(spare) > 0 {
+			colors[other], spare = spare[0], spare[1:]
+		}
 	}
-	return ""
+	return cmp.Or(colors[label], sheet.Grey)
 }
 
 func (p plot) category(r row) string {
 	label := r.label(p.labels[0])
 	for _, name := range p.labels[1:] {
-		if r.has(name) || name == "locale" {
+		if r.has(name) {
 			label += " · " + r.label(name)
 		}
 	}
@@ -81,7 +80,7 @@ func (p plot) bars(list rows) sheet.Chart {
 	for _, r := range shown.leading(mostBars) {
 		bar := point(r, p.value)
 		if p.labels[0] == "result_source" {
-			bar.Color = colorOf(r.label("result_source"))
+			bar.Color = r.of.study.pipelineColor(r.label("result_source"))
 		}
 		chart.Categories, series.Points = append(chart.Categories, p.category(r)), append(series.Points, bar)
 	}
@@ -117,8 +116,8 @@ func (p plot) paired(list rows, name string, beside column) sheet.Chart {
 	return chart
 }
 
-// stacked draws how each label's shares divide among the values of a column.
-func (p plot) stacked(list rows, by string) sheet.Chart {
+// stacked draws how each label's shares divide among the pipelines.
+func (p plot) stacked(list rows) sheet.Chart {
 	list = list.having(p.value)
 	categories := list.distinct(p.labels[0])
 	if len(categories) > mostBars {
@@ -126,15 +125,11 @@ func (p plot) stacked(list rows, by string) sheet.Chart {
 	}
 	chart := p.frame(sheet.Stacked, list)
 	chart.Categories = categories
-	spare := []sheet.Color{sheet.Blue, sheet.Red, sheet.Navy, sheet.Grey}
-	names := list.distinct(by)
+	names := list.distinct("result_source")
 	slices.Sort(names)
 	for _, name := range names {
-		series := sheet.Series{Name: name, Color: colorOf(name)}
-		if series.Color == "" {
-			series.Color, spare = spare[0], append(spare[1:], spare[0])
-		}
-		own := list.keep(func(r row) bool { return r.label(by) == name })
+		own := list.where("result_source", name)
+		series := sheet.Series{Name: name, Color: own.first().of.study.pipelineColor(name)}
 		for _, category := range categories {
 			cell := own.keep(func(r row) bool { return r.label(p.labels[0]) == category }).first()
 			series.Points = append(series.Points, sheet.Point{Value: cell.number(p.value)})

@@ -42,7 +42,6 @@ func turnColumns(own ...detailColumn) []detailColumn {
 			derived("Turn", "turn.number", "The turn's number in this workbook, the same on every detail sheet."),
 			derived("Engine", "turn.engine", "The assistant or search engine. Filter on it before pivoting: engines show different things."),
 			derived("Account", "turn.account", "Whose capture this is."),
-			derived("Prompt", "turn.prompt", "records.prompt"),
 		},
 		own,
 		[]detailColumn{
@@ -54,6 +53,11 @@ func turnColumns(own ...detailColumn) []detailColumn {
 		})
 }
 
+// childColumns are those of a detail that has several rows for a turn.
+func childColumns(own ...detailColumn) []detailColumn {
+	return turnColumns(append([]detailColumn{{header: "Prompt", sql: "turn.prompt_start"}}, own...)...)
+}
+
 func turnDetail() detail {
 	return detail{
 		name: "Turns", table: "records", grain: "a prompt and one answer to it",
@@ -61,6 +65,7 @@ func turnDetail() detail {
 			select record_id, string_agg(kind, ', ' order by kind) as kinds from personal_sources group by record_id
 		) as personal using (record_id)`,
 		columns: append(turnColumns(
+			derived("Prompt", "turn.full_prompt", "What the user asked. The other detail sheets repeat only its first 200 characters. Blank when it was not captured."),
 			stored("Asked at (UTC)", "records.asked_at"),
 			stored("Status", "records.status"),
 			stored("Searched", "records.searched").asFlag(),
@@ -75,11 +80,15 @@ func turnDetail() detail {
 	}
 }
 
+func domainColumn() detailColumn {
+	return stored("Domain", "sources.domain").shownIf("turn.shows_trace or domain in (from shown_domains)")
+}
+
 func sourceDetail() detail {
 	return detail{
 		name: "Sources", table: "sources", grain: "a turn and a page that it fetched, cited or linked", order: ", rank, page",
-		columns: turnColumns(
-			stored("Domain", "sources.domain").shownIf("turn.shows_trace or domain in (from shown_domains)"),
+		columns: childColumns(
+			domainColumn(),
 			derived("Page", "sources.page", "The address without its scheme, www. and tracking keys. It is text here: Excel allows too few links on a sheet.").private(),
 			stored("Title", "sources.title").private(),
 			stored("Platform", "sources.platform"),
@@ -101,7 +110,7 @@ func sourceDetail() detail {
 func searchDetail() detail {
 	return detail{
 		name: "Searches", table: "queries", grain: "a command that the assistant gave its web tool", order: ", position",
-		columns: turnColumns(
+		columns: childColumns(
 			stored("Command", "queries.kind"),
 			stored("Text", "queries.text").private(),
 			stored("Site", "queries.site").private(),
@@ -117,8 +126,8 @@ func citationDetail() detail {
 	return detail{
 		name: "Citations", table: "citations", grain: "a page in a citation marker", order: ", position",
 		joins: "left join (from sources where is_cited) as sources using (record_id, page)",
-		columns: turnColumns(
-			stored("Domain", "sources.domain").shownIf("turn.shows_trace or domain in (from shown_domains)"),
+		columns: childColumns(
+			domainColumn(),
 			stored("Page", "citations.page").private(),
 			stored("Role", "citations.role"),
 			stored("Claim", "citations.claim").private(),
@@ -130,7 +139,7 @@ func citationDetail() detail {
 func mentionDetail() detail {
 	return detail{
 		name: "Mentions", table: "mentions", grain: "an entity, product, place or ad that a turn showed", order: ", kind, name",
-		columns: turnColumns(
+		columns: childColumns(
 			stored("Kind", "mentions.kind"),
 			stored("Name", "mentions.name").private(),
 			stored("Category", "mentions.category").private(),

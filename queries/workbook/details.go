@@ -88,7 +88,8 @@ func (s *study) countDetails(details []detail) (most int64) {
 const listedTurnsSQL = `
 create or replace temp table listed_turns as
 select record_id, engine, account, cohort, topic, model, turn_use_case, asked_at, status, has_result_list, shows_trace,
-    case when shows_prompt then coalesce(prompts.prompt, records_in_scope.prompt) when records_in_scope.prompt is not null then '` + withheld + `' end as prompt,
+    case when shows_prompt then coalesce(prompts.prompt, records_in_scope.prompt) when records_in_scope.prompt is not null then '` + withheld + `' end as full_prompt,
+    if(length(full_prompt) > 200, left(full_prompt, 200) || '…', full_prompt) as prompt_start,
     row_number() over (order by asked_at, record_id) as number
 from records_in_scope
 join detail_turns using (record_id)

@@ -43,7 +43,7 @@ func (s *study) pipelines() theme {
 
 func pipelinesBy(by column, shares rows) sheet.Chart {
 	title := "Pipelines by " + strings.ReplaceAll(by.name, "-", " ")
-	return plot{title: title, axis: "Share of labelled pages", labels: []string{by.name}, value: "share"}.stacked(shares, "result_source")
+	return plot{title: title, axis: "Share of labelled pages", labels: []string{by.name}, value: "share"}.stacked(shares)
 }
 
 func leadingPipeline(labelled rows) string {

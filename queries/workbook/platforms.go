@@ -51,5 +51,9 @@ func platformFinding(platforms rows) string {
 	case ahead.estimate("difference").low > 0:
 		return text + " " + ahead.label("platform") + " is clearly ahead."
 	}
-	return text + " Whether the two differ is uncertain."
+	text += " Whether the two differ is uncertain"
+	if never := platforms.where("cited", int64(0)).first(); never.exists() {
+		text += fmt.Sprintf(": a zero over %s leaves a wide range", counted(never.count("prompts"), "prompt"))
+	}
+	return text + "."
 }

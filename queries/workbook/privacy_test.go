@@ -10,6 +10,8 @@ import (
 	"citetrace/queries"
 	"citetrace/queries/querytest"
 	"citetrace/schema"
+	"citetrace/schema/store"
+	"citetrace/schema/store/storetest"
 )
 
 // plant adds a turn in which every captured text is a word of its own: the tag,
@@ -129,4 +131,22 @@ func TestAccountsKeepDistinctNamesUnderAnyFilter(t *testing.T) {
 	wantCells(t, w.column("Turns", "Account"), "Account 1", "Pro (2)", "Pro (3)", "Account 4")
 	wantCells(t, w.column("Accounts", "Account"), "Account 1", "Account 4", "Pro (2)", "Pro (3)")
 	write(t, study, Options{Scope: queries.Scope{Accounts: []string{"a"}}}).wantText("Summary", "Only account Account 4.")
+}
+
+func TestFilesAndTheirProblemsNameNobody(t *testing.T) {
+	t.Parallel()
+	db, err := store.OpenForWriting(t.Context(), storetest.File(t, schema.Labels{}, (&querytest.Study{}).Ask("namexanna", "hello").Turn()))
+	must(t, err)
+	defer db.Close()
+	_, err = db.ExecContext(t.Context(), `
+		insert into files by name select 'f' as file_id, '/home/namexpath.har' as path, 'namexcara' as account,
+			'rejected' as outcome, 0 as records, 1 as parser_version, now() as loaded_at;
+		insert into problems values ('f', 1, 'loss', 'also sent by namexben', 'ask namexben', 1)`)
+	must(t, err)
+
+	w := writeFrom(t, db, Options{})
+	w.wantWords()
+	w.wantText("Summary", "1 capture file could be read only in part, or not at all.")
+	wantCells(t, w.column(qualitySheet, "Rejected"), "1", "0")
+	writeFrom(t, db, Options{WithNames: true}).wantWords("namexanna", "namexben", "namexcara", "namexpath")
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"citetrace/queries/querytest"
+	"citetrace/schema/store"
 )
 
 // A written workbook, opened again both as cells and as XML parts.
@@ -27,8 +28,13 @@ type written struct {
 
 func write(t *testing.T, study *querytest.Study, options Options) *written {
 	t.Helper()
+	return writeFrom(t, study.DB(t), options)
+}
+
+func writeFrom(t *testing.T, db *store.DB, options Options) *written {
+	t.Helper()
 	var out bytes.Buffer
-	receipt, err := Write(t.Context(), study.DB(t).DB, &out, options)
+	receipt, err := Write(t.Context(), db.DB, &out, options)
 	must(t, err)
 	w := &written{t: t, receipt: receipt, parts: map[string]string{}, sheets: map[string][][]string{}}
 	archive, err := zip.NewReader(bytes.NewReader(out.Bytes()), int64(out.Len()))

@@ -77,7 +77,7 @@ func TestFindingsTablesAndChartsAgreeWithTheReports(t *testing.T) {
 	bars := w.charts()["Share of fetched pages by pipeline"].Series[0]
 	wantCells(t, w.referenced(bars.Categories), "bright (60 of 80)", "serp (20 of 80)")
 	wantCells(t, w.referenced(bars.Values), "0.75", "0.25")
-	wantCells(t, []string{bars.Colors[0].Value, bars.Colors[1].Value}, string(colorOf("bright")), string(colorOf("serp")))
+	wantCells(t, []string{bars.Colors[0].Value, bars.Colors[1].Value}, string(sheet.Orange), string(sheet.Sky))
 	for place, got := range map[string]float64{
 		"table": parse(t, w.column("Pipelines", "Share: high")[0]), "whisker": 0.75 + parse(t, w.referenced(bars.Above)[0]),
 	} {

@@ -122,7 +122,11 @@ func (chart placedChart) whiskers(series int) string {
 	lengths := func(offset int) string {
 		return "<numRef><f>" + chart.cells(chart.column(series)+offset) + "</f></numRef>"
 	}
-	return `<errBars><errBarType val="both"/><errValType val="cust"/><noEndCap val="0"/>` +
+	direction := "" // bars have only one
+	if chart.Kind == Lines {
+		direction = `<errDir val="y"/>`
+	}
+	return "<errBars>" + direction + `<errBarType val="both"/><errValType val="cust"/><noEndCap val="0"/>` +
 		"<plus>" + lengths(2) + "</plus><minus>" + lengths(1) + "</minus>" +
 		`<spPr><a:ln w="12700">` + fillXML(ink) + "</a:ln></spPr></errBars>"
 }
