@@ -2,6 +2,7 @@ package queries_test
 
 import (
 	"database/sql"
+	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -67,5 +68,23 @@ func TestKindsFollowNamesAndTypes(t *testing.T) {
 	want := []queries.Kind{queries.Rate, queries.Low, queries.High, queries.Integer, queries.Number, queries.Number, queries.Date, queries.Nested}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestStreamKeepsEveryRowOfALargeResultInOrder(t *testing.T) {
+	const rows = 130_000
+	session, err := queries.Open(t.Context(), new(querytest.Study).DB(t).DB, queries.Scope{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer session.Close()
+	var table queries.Table
+	if err := session.Stream(t.Context(), &table, fmt.Sprintf("from range(%d) order by 1 desc;", rows)); err != nil || len(table.Rows) != rows {
+		t.Fatalf("got %d rows and error %v", len(table.Rows), err)
+	}
+	for i, row := range table.Rows {
+		if row[0] != int64(rows-1-i) {
+			t.Fatalf("row %d is %v", i, row)
+		}
 	}
 }

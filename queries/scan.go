@@ -2,18 +2,63 @@ package queries
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
-	"maps"
-	"math/big"
-	"reflect"
-	"slices"
-	"strconv"
+	"regexp"
 	"strings"
-	"time"
-
-	"github.com/duckdb/duckdb-go/v2"
 )
+
+// The driver holds a whole result in memory. A result that may be large is
+// therefore staged in the temporary table "result", which DuckDB can spill to
+// disk, and read from there a page at a time.
+const pageRows = 50_000
+
+func (s *Session) scanStaged(ctx context.Context, sink Sink, selection string, args ...any) error {
+	if _, err := s.Conn.ExecContext(ctx, "create or replace temp table result as\n"+selection, args...); err != nil {
+		return err
+	}
+	var rows int64
+	if err := s.Conn.QueryRowContext(ctx, "select coalesce(max(rowid) + 1, 0) from temp.result").Scan(&rows); err != nil {
+		return err
+	}
+	for first := int64(0); first == 0 || first < rows; first += pageRows {
+		if err := s.scan(ctx, sink, fmt.Sprintf("from temp.result where rowid >= %d and rowid < %d", first, first+pageRows)); err != nil {
+			return err
+		}
+		if first == 0 {
+			sink = laterPage{sink}
+		}
+	}
+	return nil
+}
+
+type laterPage struct{ Sink }
+
+func (laterPage) Begin([]Column) error { return nil }
+
+// selectionOf returns SQL that selects the rows of the query bound to it, with
+// the types that the driver cannot read cast to ones that it can. It fails
+// unless text is one valid SELECT.
+func (s *Session) selectionOf(ctx context.Context, text string) (string, bool) {
+	described, err := s.Query(ctx, "describe from query(?)", text)
+	if err != nil {
+		return "", false
+	}
+	unreadable := regexp.MustCompile(`TIME_NS|GEOMETRY|STRUCT\([A-Z_]+[,()\[]`) // the last has no field names
+	columns := make([]string, len(described.Rows))
+	for i, row := range described.Rows {
+		name, dbType, cast := fmt.Sprint(row[0]), fmt.Sprint(row[1]), ""
+		if strings.Contains(dbType, "VARIANT") {
+			cast = "::json"
+		} else if unreadable.MatchString(dbType) {
+			cast = "::varchar"
+		}
+		if strings.EqualFold(name, "rowid") { // it would hide the one that pages are read by
+			return "", false
+		}
+		columns[i] = fmt.Sprintf(`#%d%s as "%s"`, i+1, cast, strings.ReplaceAll(name, `"`, `""`))
+	}
+	return "select " + strings.Join(columns, ", ") + " from query(?)", true
+}
 
 // scan runs SQL and hands its rows to sink as the cells that Table describes.
 func (s *Session) scan(ctx context.Context, sink Sink, text string, args ...any) error {
@@ -50,147 +95,4 @@ func (s *Session) scan(ctx context.Context, sink Sink, text string, args ...any)
 		}
 	}
 	return rows.Err()
-}
-
-// cell converts one of the driver's values, whose DuckDB type is dbType.
-func cell(value any, dbType string) any {
-	switch v := value.(type) {
-	case nil, bool, int64, float64, string:
-		return value
-	case int8, int16, int32:
-		return reflect.ValueOf(v).Int()
-	case uint8, uint16, uint32, uint64:
-		return cell(new(big.Int).SetUint64(reflect.ValueOf(v).Uint()), dbType)
-	case *big.Int:
-		if v.IsInt64() {
-			return v.Int64()
-		}
-		return json.Number(v.String())
-	case float32:
-		return decimalCell(strconv.FormatFloat(float64(v), 'g', -1, 32))
-	case duckdb.Decimal:
-		return decimalCell(v.String())
-	case time.Time:
-		return timeCell(v, dbType)
-	case []byte:
-		return bytesCell(v, dbType)
-	case duckdb.Interval:
-		return intervalCell(v)
-	case duckdb.Union:
-		return cell(v.Value, "")
-	case []any, map[string]any, duckdb.OrderedMap:
-		return nestedCell(v, dbType)
-	}
-	return fmt.Sprint(value)
-}
-
-// decimalCell keeps the digits of a number that a float64 would round.
-func decimalCell(digits string) any {
-	const exact = 16 // fifteen digits and a point
-	if number, err := strconv.ParseFloat(digits, 64); err == nil && len(digits) <= exact {
-		return number
-	}
-	return json.Number(digits)
-}
-
-func timeCell(t time.Time, dbType string) any {
-	switch dbType {
-	case "TIME":
-		return t.Format("15:04:05.999999")
-	case "TIMETZ":
-		return t.Format("15:04:05.999999Z07:00")
-	}
-	return t.UTC()
-}
-
-// bytesCell spells a UUID or a blob as DuckDB does.
-func bytesCell(data []byte, dbType string) string {
-	if dbType == "UUID" {
-		id := duckdb.UUID(data)
-		return id.String()
-	}
-	var text strings.Builder
-	for _, b := range data {
-		if b < ' ' || b > '~' || b == '\\' {
-			fmt.Fprintf(&text, `\x%02X`, b)
-		} else {
-			text.WriteByte(b)
-		}
-	}
-	return text.String()
-}
-
-func intervalCell(v duckdb.Interval) string {
-	var parts []string
-	if v.Months != 0 {
-		parts = append(parts, fmt.Sprintf("%d months", v.Months))
-	}
-	if v.Days != 0 {
-		parts = append(parts, fmt.Sprintf("%d days", v.Days))
-	}
-	if v.Micros != 0 || parts == nil {
-		const perHour = 3600e6
-		sign, micros := "", v.Micros
-		if micros < 0 {
-			sign, micros = "-", -micros
-		}
-		parts = append(parts, fmt.Sprintf("%s%02d:%s", sign, micros/perHour, time.UnixMicro(micros).UTC().Format("04:05.999999")))
-	}
-	return strings.Join(parts, " ")
-}
-
-func nestedCell(value any, dbType string) any {
-	object := Object{}
-	switch v := value.(type) {
-	case []any:
-		element := dbType[:max(strings.LastIndexByte(dbType, '['), 0)]
-		for i := range v {
-			v[i] = cell(v[i], element)
-		}
-		return v
-	case duckdb.OrderedMap:
-		types, values := append(typeArguments(dbType), "", ""), v.Values()
-		for i, key := range v.Keys() {
-			object = append(object, Field{fmt.Sprint(cell(key, types[0])), cell(values[i], types[1])})
-		}
-	case map[string]any:
-		// The driver loses a struct's order, which its type still has. JSON has no type.
-		for _, member := range typeArguments(dbType) {
-			end := strings.LastIndex(member[:strings.IndexByte(member+"(", '(')], `" `)
-			if name := strings.ReplaceAll(member[1:max(end, 1)], `""`, `"`); end > 0 && hasKey(v, name) {
-				object = append(object, Field{name, cell(v[name], member[end+2:])})
-				delete(v, name)
-			}
-		}
-		for _, name := range slices.Sorted(maps.Keys(v)) {
-			object = append(object, Field{name, cell(v[name], "")})
-		}
-	}
-	return object
-}
-
-func hasKey(m map[string]any, key string) bool {
-	_, ok := m[key]
-	return ok
-}
-
-// typeArguments splits what the outer brackets of MAP(…) or STRUCT(…) hold.
-func typeArguments(dbType string) (arguments []string) {
-	depth, start, isQuoted := 0, 0, false
-	for i, r := range dbType {
-		switch {
-		case r == '"':
-			isQuoted = !isQuoted
-		case isQuoted:
-		case r == '(':
-			if depth++; depth == 1 {
-				start = i + 1
-			}
-		case r == ')' && depth > 1:
-			depth--
-		case (r == ',' || r == ')') && depth == 1:
-			arguments, start = append(arguments, strings.TrimSpace(dbType[start:i])), i+1
-		}
-	}
-	return arguments
 }

@@ -70,29 +70,27 @@ func (s *Session) Run(ctx context.Context, report Report) (*Table, error) {
 	return table, nil
 }
 
-// Query runs any SQL and holds all its rows.
+// Query is Stream into a Table.
 func (s *Session) Query(ctx context.Context, text string, args ...any) (*Table, error) {
 	var table Table
-	return &table, s.Stream(ctx, &table, text, args...)
+	return &table, s.scan(ctx, &resultSink{Sink: &table, by: s.scope.By}, text, args...)
 }
 
 // Stream runs any SQL and hands the rows of its last statement to sink. A
 // column named split takes the name of Scope.By.
 func (s *Session) Stream(ctx context.Context, sink Sink, text string, args ...any) error {
-	return s.scan(ctx, &resultSink{Sink: sink, by: s.scope.By}, text, args...)
+	sink = &resultSink{Sink: sink, by: s.scope.By}
+	selection, ok := s.selectionOf(ctx, text)
+	if !ok {
+		return s.scan(ctx, sink, text, args...)
+	}
+	return s.scanStaged(ctx, sink, selection, text)
 }
 
 // StreamReport hands a report's rows to sink, and returns the rest of its Table.
 func (s *Session) StreamReport(ctx context.Context, report Report, sink Sink) (*Table, error) {
-	text := report.SQL
-	if len(report.notes) > 0 {
-		if _, err := s.Conn.ExecContext(ctx, "create or replace temp table result as\n"+text); err != nil {
-			return nil, fmt.Errorf("report %s: %w", report.Name, err)
-		}
-		text = "from result"
-	}
 	rows := &resultSink{Sink: sink, by: s.scope.By, report: &report}
-	if err := s.scan(ctx, rows, text); err != nil {
+	if err := s.scanStaged(ctx, rows, report.SQL); err != nil {
 		return nil, fmt.Errorf("report %s: %w", report.Name, err)
 	}
 	table := &Table{Name: report.Name, Title: report.Title, Grain: report.Grain, Caveats: report.Caveats, Columns: rows.columns}

@@ -24,14 +24,31 @@ func filterFlags() []cli.Flag {
 		values("engine", "only the engine `NAME`, such as chatgpt"),
 		values("model", "only answers of the model `NAME`"),
 		values("topic", "only the prompts of the topic `NAME`"),
-		&cli.StringFlag{Name: "since", Usage: "only turns from this `DATE` on, in UTC", Category: category},
-		&cli.StringFlag{Name: "until", Usage: "only turns up to and including this `DATE`", Category: category},
+		&cli.GenericFlag{Name: "since", Usage: "only turns from this `DATE` on, in UTC", Category: category, Value: &once{}},
+		&cli.GenericFlag{Name: "until", Usage: "only turns up to and including this `DATE`", Category: category, Value: &once{}},
 		&cli.BoolFlag{Name: "all-prompts", Usage: "also count prompts that are not on the prompt list", Category: category, DisableDefaultText: true},
 	}
 }
 
+// once is a flag's value that refuses a second one. Filters add up when repeated,
+// so it would mislead if these silently kept their last.
+type once struct {
+	value string
+	isSet bool
+}
+
+func (o *once) String() string { return o.value }
+
+func (o *once) Set(value string) error {
+	if o.isSet {
+		return errors.New("it takes one value; give it once")
+	}
+	o.value, o.isSet = value, true
+	return nil
+}
+
 func byFlag() cli.Flag {
-	return &cli.StringFlag{Name: "by", Usage: "split the rows by `NAME`: " + strings.Join(queries.Splits(), ", ")}
+	return &cli.GenericFlag{Name: "by", Usage: "split the rows by `NAME`: " + strings.Join(queries.Splits(), ", "), Value: &once{}}
 }
 
 func formatFlag() cli.Flag {
@@ -43,10 +60,7 @@ func formatOf(c *cli.Context) (string, error) { return choiceOf(c, "format", ren
 
 func choiceOf(c *cli.Context, flag string, choices []string) (string, error) {
 	choice := strings.ReplaceAll(strings.ToLower(c.String(flag)), "_", "-")
-	switch {
-	case c.Count(flag) > 1:
-		return "", usageErrorf("give --%s once", flag)
-	case c.IsSet(flag) && !slices.Contains(choices, choice):
+	if c.IsSet(flag) && !slices.Contains(choices, choice) {
 		return "", usageErrorf("--%s cannot be %q; choose one of %s", flag, c.String(flag), strings.Join(choices, ", "))
 	}
 	return choice, nil

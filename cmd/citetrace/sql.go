@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -86,6 +87,10 @@ func explainSQL(err error) error {
 	switch text := err.Error(); {
 	case strings.Contains(text, "read-only mode"):
 		return fmt.Errorf("sql only reads the database; use `create temp table` for scratch work, and `citetrace ingest` to change data or labels (%w)", err)
+	case strings.Contains(text, "unsupported data type"), strings.Contains(text, "API error: empty name"):
+		return fmt.Errorf("a column's type cannot be read after other statements; cast it with ::varchar (%w)", err)
+	case text == "empty query":
+		return errors.New("the SQL holds only comments; add a query")
 	case strings.Contains(text, "Catalog Error: Table"):
 		return fmt.Errorf("%w\n`citetrace sql 'show tables'` lists the tables and views", err)
 	case strings.Contains(text, "Binder Error: Referenced column"):

@@ -11,13 +11,14 @@ import (
 
 type csvSink struct {
 	out        *csv.Writer
+	raw        io.Writer
 	isTerminal bool
 	columns    []queries.Column
 	record     []string
 }
 
 func newCSVSink(out io.Writer, isTerminal bool) *csvSink {
-	return &csvSink{out: csv.NewWriter(out), isTerminal: isTerminal}
+	return &csvSink{out: csv.NewWriter(out), raw: out, isTerminal: isTerminal}
 }
 
 func (s *csvSink) Begin(columns []queries.Column) error {
@@ -38,6 +39,12 @@ func (s *csvSink) Row(values []any) error {
 		if s.isTerminal {
 			s.record[i] = Line(s.record[i])
 		}
+	}
+	if len(s.record) == 1 && s.record[0] == "" {
+		// encoding/csv would write a blank line, which readers skip.
+		s.out.Flush()
+		_, err := io.WriteString(s.raw, "\"\"\n")
+		return err
 	}
 	return s.out.Write(s.record)
 }

@@ -59,7 +59,7 @@ func layOut(columns []column, width int) (panels [][]slot) {
 		keys--
 	}
 	panel := slices.Clone(slots[:keys])
-	for _, group := range groups(slots[keys:]) {
+	for _, group := range groups(slots[keys:], width-span(panel)-gap) {
 		if len(panel) > keys && span(slices.Concat(panel, group)) > width {
 			panels, panel = append(panels, spread(panel, width)), slices.Clone(slots[:keys])
 		}
@@ -113,14 +113,26 @@ func keyCount(slots []slot) (n int) {
 	return n
 }
 
-// groups keeps each interval with its rate, and both with the count before them.
-func groups(slots []slot) (all [][]slot) {
-	for i, s := range slots {
-		if i > 0 && (s.kind == queries.Low || s.kind == queries.Rate && slots[i-1].kind == queries.Integer) {
-			all[len(all)-1] = append(all[len(all)-1], s)
-		} else {
-			all = append(all, []slot{s})
+// groups keeps a rate with the two counts before it and the interval after it,
+// where they fit into room together.
+func groups(slots []slot, room int) (all [][]slot) {
+	for len(slots) > 0 {
+		size := 0
+		for size < min(2, len(slots)) && slots[size].kind == queries.Integer {
+			size++
 		}
+		if size < len(slots) && slots[size].kind.IsFraction() {
+			size++
+			if size < len(slots) && slots[size].kind == queries.Low {
+				size++
+			}
+		} else {
+			size = 1
+		}
+		if span(slots[:size]) > room {
+			size = 1
+		}
+		all, slots = append(all, slots[:size]), slots[size:]
 	}
 	return all
 }
