@@ -1,6 +1,7 @@
 package queries_test
 
 import (
+	"fmt"
 	"testing"
 
 	"citetrace/queries"
@@ -29,6 +30,34 @@ func TestPipelineSharesWithoutLabelsShowNoZero(t *testing.T) {
 	table := s.Report(t, "pipeline-shares", queries.Scope{})
 	querytest.Want(t, table, "result_source sources share low high cited_share", "- 2 - - - -")
 	querytest.WantNote(t, table, "None of the 2 fetched pages has a pipeline label")
+}
+
+func TestOnePipelineHasAllOfAWeightedShare(t *testing.T) {
+	var s querytest.Study
+	for i := range 60 {
+		pages := []string{"a.com bright", "b.com bright", "c.com bright"}
+		s.Ask(fmt.Sprint("account", i*i%13), fmt.Sprint("prompt", i%17), pages[:1+i%3]...).Model = fmt.Sprint(i % 4)
+	}
+	table := s.Report(t, "pipeline-shares", queries.Scope{By: "model"})
+	for _, row := range table.Rows {
+		if share, high := row[table.Index("equal_weight_share")], row[table.Index("equal_weight_high")]; share != 1.0 || high != 1.0 {
+			t.Errorf("the share is %v, up to %v; want exactly 1", share, high)
+		}
+	}
+}
+
+func TestTheDifferenceAllowsForSharedPrompts(t *testing.T) {
+	var s querytest.Study
+	for i := range 20 {
+		mark := []string{"", "*"}[i%2]
+		s.Ask("anna", fmt.Sprint("prompt", i), "reddit.com/1"+mark, "youtu.be/a"+mark)
+	}
+	// The two rates are uncertain, but they move as one.
+	table := s.Report(t, "reddit-vs-youtube", queries.Scope{})
+	querytest.Want(t, table, "low high difference", "0.283 0.717 0", "0.283 0.717 0")
+	if reach := table.Rows[0][table.Index("difference_high")].(float64); reach > 1e-6 {
+		t.Errorf("the difference reaches up to %g, want 0", reach)
+	}
 }
 
 func TestRedditAgainstYouTube(t *testing.T) {

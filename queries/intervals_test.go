@@ -49,7 +49,8 @@ func wilson(clusters []cluster) (low, high float64) {
 	}
 	p, g := k/n, float64(len(clusters))
 	for _, c := range clusters {
-		residuals += math.Pow(c.hits-p*c.total, 2)
+		residual := c.hits - p*c.total
+		residuals += residual * residual
 	}
 	size := n * n / squares
 	if p > 0 && p < 1 {

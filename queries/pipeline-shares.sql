@@ -62,7 +62,7 @@ select
     share(cited, cited_whole) as cited_share,
     share_low(cited, all_cited, cited_whole) as cited_low,
     share_high(cited, all_cited, cited_whole) as cited_high,
-    share(weighted, weighted_whole) as equal_weight_share,
+    round(share(weighted, weighted_whole), 12) as equal_weight_share,
     share_low(weighted, all_weighted, weighted_whole) as equal_weight_low,
     share_high(weighted, all_weighted, weighted_whole) as equal_weight_high,
     count(*) as prompts,

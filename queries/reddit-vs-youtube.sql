@@ -17,13 +17,13 @@ with pages as not materialized (
 ),
 
 cells as (
-    select split, platform, account, cluster_id,
+    select split, platform, engine, account, cluster_id,
         count_if(not is_lead) as fetched, count_if(is_cited and not is_lead) as cited, count_if(is_lead) as lead_cited
     from (
         -- Lead pages come a second time, so that only cited addresses are read and joined.
-        select split, platform, account, cluster_id, is_cited, false as is_lead from pages
+        select split, platform, engine, account, cluster_id, is_cited, false as is_lead from pages
         union all
-        select split, platform, account, cluster_id, is_cited, true from pages semi join lead_pages() using (record_id, page) where is_cited)
+        select split, platform, engine, account, cluster_id, is_cited, true from pages semi join lead_pages() using (record_id, page) where is_cited)
     group by all
 ),
 
@@ -59,6 +59,10 @@ rates as (
     group by split, platform, accounts, top_account_pages
 ),
 
+engines as (
+    select split, string_agg(distinct engine, ', ' order by engine) as engines from cells group by split
+),
+
 correlations as (
     select split, rate_correlation(reddit_cited, reddit, youtube_cited, youtube) as correlation
     from (
@@ -77,8 +81,9 @@ select
     difference + difference_margin(this.high - this.citation_rate, other.citation_rate - other.low, correlation) as difference_high,
     this.lead_cited, this.lead_rate, this.lead_low, this.lead_high,
     this.equal_weight_rate, this.equal_weight_low, this.equal_weight_high,
-    this.prompts, this.accounts, this.top_account_pages
+    this.prompts, this.accounts, this.top_account_pages, engines.engines
 from rates as this
+join engines on this.split is not distinct from engines.split
 join correlations on this.split is not distinct from correlations.split
 left join rates as other on this.split is not distinct from other.split and this.platform <> other.platform
 order by this.split, this.platform;

@@ -116,7 +116,7 @@ func TestEnginesArePooledOnlyWhenAsked(t *testing.T) {
 	bare.Engine, bare.CitationsUnknown = "searxng", true
 	rates := func(scope queries.Scope) *queries.Table { return s.Report(t, "reddit-vs-youtube", scope) }
 
-	querytest.Want(t, rates(queries.Scope{}), "fetched cited", "1 0")
+	querytest.Want(t, rates(queries.Scope{}), "fetched cited engines", "1 0 chatgpt")
 	querytest.WantNote(t, rates(queries.Scope{}), "counts chatgpt only, not the 2 turns of claude")
 	querytest.Want(t, rates(queries.Scope{Accounts: []string{"ben"}}), "fetched cited", "2 2")
 	querytest.WantNote(t, rates(queries.Scope{Accounts: []string{"ben"}}), "claude")
@@ -124,7 +124,7 @@ func TestEnginesArePooledOnlyWhenAsked(t *testing.T) {
 	querytest.WantNote(t, rates(queries.Scope{Engines: []string{"searxng"}}), "Only bare search results")
 
 	both := queries.Scope{Engines: []string{"chatgpt", "claude"}}
-	querytest.Want(t, rates(both), "fetched cited", "3 2")
+	querytest.Want(t, rates(both), "fetched cited engines", "3 2 chatgpt, claude")
 	querytest.WantNote(t, rates(both), "pools the engines")
 	querytest.Want(t, s.Report(t, "pipeline-shares", both), "engine result_source share", "chatgpt serp 1", "claude serp 1", "claude - -")
 }

@@ -35,11 +35,12 @@ list_transform([shrink], lambda w: case
 end)[1];
 
 -- A bound of the clustered interval, from cluster_sums. One cluster gives NULL.
+-- Rounding lets a weighted rate of 1 be 1, whatever order its sums were taken in.
 create or replace macro clustered_bound(sums, side) as
 list_transform([sums], lambda s: wilson_bound(
-    s['k'] / s['sizes']['n'],
+    round(s['k'] / s['sizes']['n'], 12),
     student_t(s['sizes']['clusters'] - 1) ^ 2 * case
-        when s['k'] in (0, s['sizes']['n']) then s['sizes']['squares'] / s['sizes']['n'] ^ 2
+        when round(s['k'] / s['sizes']['n'], 12) in (0, 1) then s['sizes']['squares'] / s['sizes']['n'] ^ 2
         else greatest(1 / s['sizes']['n'],
             s['sizes']['clusters'] / (s['sizes']['clusters'] - 1) * squared_residuals(s) / (s['k'] * (s['sizes']['n'] - s['k'])))
     end,
