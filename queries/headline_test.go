@@ -54,7 +54,7 @@ func TestTheDifferenceAllowsForSharedPrompts(t *testing.T) {
 	}
 	// The two rates are uncertain, but they move as one.
 	table := s.Report(t, "reddit-vs-youtube", queries.Scope{})
-	querytest.Want(t, table, "low high difference", "0.283 0.717 0", "0.283 0.717 0")
+	querytest.Want(t, table, "low high difference", "0.284 0.716 0", "0.284 0.716 0")
 	if reach := table.Rows[0][table.Index("difference_high")].(float64); reach > 1e-6 {
 		t.Errorf("the difference reaches up to %g, want 0", reach)
 	}

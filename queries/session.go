@@ -84,6 +84,14 @@ func (s *Session) Stream(ctx context.Context, sink Sink, text string, args ...an
 	if !ok {
 		return s.scan(ctx, sink, text, args...)
 	}
+	// A small result is not staged, or a query of the catalog would find its own table.
+	var first Table
+	if err := s.scan(ctx, &first, fmt.Sprintf("%s limit %d", selection, pageRows), text); err != nil {
+		return err
+	}
+	if len(first.Rows) < pageRows {
+		return first.Replay(sink)
+	}
 	return s.scanStaged(ctx, sink, selection, text)
 }
 

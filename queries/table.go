@@ -81,6 +81,19 @@ func (t *Table) Row(values []any) error {
 	return nil
 }
 
+// Replay hands the table's columns and rows to sink.
+func (t *Table) Replay(sink Sink) error {
+	if err := sink.Begin(t.Columns); err != nil {
+		return err
+	}
+	for _, row := range t.Rows {
+		if err := sink.Row(row); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // Index returns the place of the named column, or -1.
 func (t *Table) Index(name string) int { return columnIndex(t.Columns, name) }
 

@@ -71,13 +71,8 @@ func (w *Writer) End(about *queries.Table) error {
 // Table writes a table that is already in memory.
 func Table(out, notes io.Writer, format string, table *queries.Table) error {
 	w := NewWriter(out, notes, format)
-	if err := w.Begin(table.Columns); err != nil {
+	if err := table.Replay(w); err != nil {
 		return err
-	}
-	for _, row := range table.Rows {
-		if err := w.Row(row); err != nil {
-			return err
-		}
 	}
 	return w.End(table)
 }
