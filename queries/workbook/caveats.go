@@ -29,10 +29,8 @@ func (s *study) caveats(plan detailPlan) (blocks []sheet.Block) {
 	}
 	add("Not counted", leftOut...)
 	add("Detail sheets", plan.sampleNote())
-	if s.privacy.turns > 0 {
-		add("Withheld", s.withheldNames(), s.withheldText())
-		add("Private", s.privateContent())
-	}
+	add("Withheld", s.withheldNames(), s.withheldText())
+	add("Private", s.privateContent())
 	return blocks
 }
 
@@ -106,7 +104,7 @@ func (s *study) privateContent() string {
 
 // withheldNames says what --with-names would add, or "".
 func (s *study) withheldNames() string {
-	if s.options.WithNames {
+	if s.options.WithNames || s.privacy.turns == 0 {
 		return ""
 	}
 	shownAs := "display names"
@@ -118,7 +116,7 @@ func (s *study) withheldNames() string {
 
 // withheldText says what --with-text would add, or "".
 func (s *study) withheldText() string {
-	if s.options.WithText {
+	if s.options.WithText || s.privacy.turns == 0 {
 		return ""
 	}
 	const trace = "searches, claims, pages, rare sites and named products and places"

@@ -38,7 +38,7 @@ func (s *study) searchFinding(classed rows) string {
 	if !all.has("search_rate") {
 		return ""
 	}
-	text := fmt.Sprintf("%s searched the web for %s answers (%v)", engineName(s.engine), all.outOf("searched", "search_known"), all.estimate("search_rate"))
+	text := fmt.Sprintf("%s searched the web for %s answers (%v)", s.subject(), all.outOf("searched", "search_known"), all.estimate("search_rate"))
 	if never := classed.where("searched", int64(0)).above("search_known", fewAnswers-1).byFalling("search_known").first(); never.exists() {
 		text += fmt.Sprintf(", but for none of the %s that it classed as “%s”", number(never.count("search_known")), never.label("turn_use_case"))
 	}

@@ -66,7 +66,7 @@ func (s *study) pages() theme {
 	}
 	if all := s.overview(); all.has("citation_rate") {
 		t.find(fmt.Sprintf("%s cited %s pages that it fetched (%v), counting the answers whose result lists were captured.%s",
-			engineName(s.engine), all.outOf("rated_cited", "rated"), all.estimate("citation_rate"), thin(all.count("rated_prompts"))))
+			s.subject(), all.outOf("rated_cited", "rated"), all.estimate("citation_rate"), thin(all.count("rated_prompts"))))
 	}
 	t.find(rankFinding(ranks.rows))
 	t.draw(citationRates("Citation rate by rank in the result list", "rank").bars(ranks.rows),

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"citetrace/queries/workbook/sheet"
 )
 
@@ -29,8 +31,10 @@ func (s *study) summary(themes []theme, plan detailPlan) sheet.Page {
 		add(s.findingBlocks(themes)...)
 		add(firstCharts(themes))
 	}
-	add(sheet.Heading("Before you quote this"))
-	add(s.caveats(plan)...)
+	if caveats := s.caveats(plan); len(caveats) > 0 {
+		add(sheet.Heading("Before you quote this"))
+		add(caveats...)
+	}
 	add(sheet.Heading("Sheets"))
 	add(s.contents(themes, plan)...)
 	add(sheet.Note(fmt.Sprintf("Made on %s with citetrace %s. Dates and times are in UTC.", s.options.Made.UTC().Format("2 January 2006"), s.options.Version)))
@@ -52,6 +56,9 @@ func (s *study) title() string {
 // subtitle gives the dates and models.
 func (s *study) subtitle() string {
 	all := s.overview()
+	if !all.exists() {
+		return ""
+	}
 	parts := []string{cmp.Or(period(all.time("first_day"), all.time("last_day")), "No dates")}
 	if models := s.report("overview", cut{by: "model"}).having("model").byFalling("turns").distinct("model"); len(models) > 0 {
 		parts = append(parts, some(models, 4))
@@ -75,22 +82,24 @@ func (s *study) syntheticWarning() string {
 
 func (s *study) figures() sheet.Figures {
 	all := s.overview()
-	shown := []column{
-		{"accounts", "Accounts"}, {"prompts", "Different prompts"}, {"answers", "Answers"},
-		{"searches", "Searches"}, {"fetched", "Pages fetched"}, {"cited", "Pages cited"},
+	figure := func(name, singular, plural string) sheet.Figure {
+		if !all.has(name) || name == "prompts" && all.count(name) == 0 { // some inputs hold no prompt
+			return sheet.Figure{Caption: plural, Value: "unknown"}
+		}
+		return sheet.Figure{Caption: english.PluralWord(int(all.count(name)), singular, plural), Value: all.count(name)}
 	}
 	if s.engine == "" {
-		shown = []column{{"accounts", "Setups"}, {"prompts", "Different phrases"}, {"bare_searches", "Searches on " + all.label("engine")}, {"fetched", "Results"}}
-	}
-	var figures sheet.Figures
-	for _, c := range shown {
-		figure := sheet.Figure{Caption: c.header, Value: all.value(c.name)}
-		if figure.Value == nil || c.name == "prompts" && all.count(c.name) == 0 {
-			figure.Value = "unknown"
+		on := " on " + all.label("engine")
+		return sheet.Figures{
+			figure("accounts", "Setup", "Setups"), figure("prompts", "Phrase", "Different phrases"),
+			figure("bare_searches", "Search"+on, "Searches"+on), figure("fetched", "Result", "Results"),
 		}
-		figures = append(figures, figure)
 	}
-	return figures
+	return sheet.Figures{
+		figure("accounts", "Account", "Accounts"), figure("prompts", "Prompt", "Different prompts"),
+		figure("answers", "Answer", "Answers"), figure("searches", "Search", "Searches"),
+		figure("fetched", "Page fetched", "Pages fetched"), figure("cited", "Page cited", "Pages cited"),
+	}
 }
 
 // headlines takes each theme's first finding, and second ones only to reach a handful.

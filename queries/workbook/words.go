@@ -127,6 +127,15 @@ func blankLabel(column string) string {
 	return "(unknown)"
 }
 
+// subject names the themes' engine at the start of a sentence.
+func (s *study) subject() string {
+	name := engineName(s.engine)
+	if strings.HasSuffix(name, " model") {
+		return "The " + strings.ToLower(name)
+	}
+	return name
+}
+
 func engineName(engine string) string {
 	switch engine {
 	case "chatgpt":

@@ -44,7 +44,7 @@ type Receipt struct {
 	Turns, Findings int64
 	// Hints name filter values that the database does not have.
 	Hints []string
-	// Scope says which turns were left out of the figures.
+	// Scope says which turns were left out of the figures, and why if none is left.
 	Scope []string
 	// WithheldNames and WithheldText are empty when the options lift them.
 	WithheldNames, WithheldText string
@@ -77,8 +77,12 @@ func Write(ctx context.Context, db *sql.DB, w io.Writer, options Options) (recei
 	if s.err != nil {
 		return receipt, s.err
 	}
+	scope := s.scopeNotes
+	if why := s.report("overview", cut{}).Empty; why != "" {
+		scope = append(scope, why)
+	}
 	return Receipt{
-		Turns: s.privacy.turns, Findings: int64(len(headlines(themes))), Hints: s.whole.Hints(), Scope: s.scopeNotes,
+		Turns: s.privacy.turns, Findings: int64(len(headlines(themes))), Hints: s.whole.Hints(), Scope: scope,
 		WithheldNames: s.withheldNames(), WithheldText: s.withheldText(), Sampled: plan.sampleNote(), Shortened: book.Shortened,
 	}, book.Write(ctx, w)
 }
@@ -97,6 +101,9 @@ func (s *study) themes() []theme {
 	}
 	// Most studies have neither of these two, and need no line that says so.
 	optional := slices.DeleteFunc([]theme{s.engines(), s.selfHosted()}, func(t theme) bool { return len(t.tables) == 0 })
+	if s.engine == "self-hosted" || s.engine == "openwebui" { // its operator came for these
+		themes, optional = optional, themes
+	}
 	return slices.Concat(themes, optional, []theme{s.dataQuality()})
 }
 

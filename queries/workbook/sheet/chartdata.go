@@ -49,7 +49,7 @@ func (b *Book) addChartData() {
 	}
 	b.addSheet(ChartData, Grey, "portrait")
 	b.check(b.file.SetColWidth(ChartData, "A", "A", 56))
-	b.check(b.file.SetColWidth(ChartData, "B", "Z", 20))
+	b.check(b.file.SetColWidth(ChartData, "B", "Z", 24))
 	put := func(column, row int, value any, look style) {
 		cell := cellName(1+column, row)
 		b.setCell(ChartData, cell, value)
@@ -59,6 +59,7 @@ func (b *Book) addChartData() {
 	for _, chart := range b.charts {
 		put(0, chart.header-1, chart.sheet+": "+chart.Title, style{bold: true, color: Navy, oneLine: true})
 		put(0, chart.header, "Label", headerStyle(Text))
+		b.check(b.file.SetRowHeight(ChartData, chart.header, 2*lineHeight+4))
 		for row, category := range chart.Categories {
 			put(0, chart.header+1+row, category, bodyStyle(Text))
 		}

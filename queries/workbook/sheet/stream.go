@@ -3,6 +3,7 @@ package sheet
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/xuri/excelize/v2"
 )
@@ -32,12 +33,13 @@ func (t LongTable) SheetName(n int) string {
 
 // A Stream writes a LongTable row by row. With no rows it adds no sheet.
 type Stream struct {
-	book         *Book
-	table        LongTable
-	sample       [][]any
-	widths       []float64              // nil while the sample is gathered
-	writer       *excelize.StreamWriter // nil between sheets
-	sheets, rows int
+	book          *Book
+	table         LongTable
+	sample        [][]any
+	widths        []float64 // nil while the sample is gathered
+	hasParagraphs []bool
+	writer        *excelize.StreamWriter // nil between sheets
+	sheets, rows  int
 }
 
 // Stream starts a long table. It must be ended before the next sheet is added.
@@ -63,6 +65,12 @@ func (s *Stream) End() {
 
 func (s *Stream) flushSample() {
 	s.widths = fitColumns(s.table.Columns, s.sample)
+	for i := range s.table.Columns {
+		s.hasParagraphs = append(s.hasParagraphs, slices.ContainsFunc(s.sample, func(row []any) bool {
+			text, _ := row[i].(string)
+			return strings.Contains(text, "\n")
+		}))
+	}
 	for _, row := range s.sample {
 		s.add(row)
 	}
@@ -104,8 +112,8 @@ func (s *Stream) openSheet() {
 	// excelize lists the latest column first, and Excel wants them in order.
 	for i, column := range slices.Backward(s.table.Columns) {
 		s.book.check(writer.SetColWidth(i+1, i+1, s.widths[i]))
-		// Long text wraps out of sight in rows of a fixed height, rather than running over its neighbours.
-		look := style{format: column.Format, oneLine: s.widths[i] < maxColumnWidth, vertical: "top"}
+		// Paragraphs wrap out of sight in rows of a fixed height, rather than running over their neighbours.
+		look := style{format: column.Format, oneLine: !s.hasParagraphs[i], vertical: "top"}
 		s.book.check(writer.SetColStyle(i+1, i+1, s.book.style(look.aligned(column.Format))))
 	}
 	s.book.check(writer.SetRow("A1", header, excelize.RowOpts{Height: float64(lines)*lineHeight + 8}))
