@@ -65,11 +65,8 @@ func (h *harvest) readEntry(raw []byte, at capture.Position) {
 	endpoint := har.Endpoint(raw)
 	for i := range h.load.formats {
 		if format := &h.load.formats[i]; format.Serves != nil && format.Serves(endpoint) {
-			if doc, ok := har.Read(raw, endpoint, at, h.file.sibling, &h.Findings); ok {
-				h.read(format, doc)
-			} else {
-				h.Broken(&capture.Document{At: at})
-			}
+			entry := har.Reader{At: at, Sibling: h.file.sibling, Found: &h.Findings}
+			entry.Read(raw, endpoint, func(doc *capture.Document) { h.read(format, doc) })
 			return
 		}
 	}

@@ -22,12 +22,14 @@ type Builder struct {
 	// answer to cite in, or none of its markers could be read.
 	CitationsUnknown bool
 
-	rows      Turn
-	sourceAt  map[string]int
-	mentionAt map[rowKey]int
-	claims    []Span // one for each citation
-	rounds    Ordinal
-	roundless Ordinal
+	rows       Turn
+	sourceAt   map[string]int
+	lists      int
+	lastListOf []int // for each source
+	mentionAt  map[rowKey]int
+	claims     []Span // one for each citation
+	rounds     Ordinal
+	roundless  Ordinal
 }
 
 // A Sighting is one appearance of a page in a capture. Only URL is required,
@@ -49,39 +51,51 @@ type Span struct{ Start, End int }
 
 // Results adds one result list. Ranks count its distinct pages in order.
 func (b *Builder) Results(list []Sighting) {
-	listed := make(map[string]struct{}, len(list))
+	b.Expect(len(list))
+	b.lists++
+	var rank Ordinal
 	for i := range list {
-		source := b.fetch(&list[i])
-		if source == nil {
+		at := b.see(&list[i])
+		if at < 0 {
 			continue
 		}
-		b.HasResultList = true
-		listed[source.Page] = struct{}{}
-		source.Rank = cmp.Or(source.Rank, Ordinal(len(listed)))
+		if b.lastListOf[at] != b.lists {
+			b.lastListOf[at], rank = b.lists, rank+1
+		}
+		source := b.fetch(at)
+		source.Rank, b.HasResultList = cmp.Or(source.Rank, rank), true
+	}
+}
+
+// Expect makes room for pages to come, which spares growing for each list.
+func (b *Builder) Expect(pages int) {
+	if b.sourceAt == nil && pages > 0 {
+		b.sourceAt = make(map[string]int, pages)
+		b.rows.Sources, b.lastListOf = make([]Source, 0, pages), make([]int, 0, pages)
 	}
 }
 
 // Fetched adds a page that reached the model outside any result list.
-func (b *Builder) Fetched(s Sighting) { b.fetch(&s) }
+func (b *Builder) Fetched(s Sighting) { b.fetch(b.see(&s)) }
 
 // Opened adds a page that the model opened and read.
 func (b *Builder) Opened(s Sighting) {
-	if source := b.fetch(&s); source != nil {
+	if source := b.fetch(b.see(&s)); source != nil {
 		source.IsOpened = true
 	}
 }
 
 // Linked adds a page that the answer shows without backing a claim.
 func (b *Builder) Linked(s Sighting) {
-	if source := b.see(&s); source != nil {
-		source.IsLinked = true
+	if at := b.see(&s); at >= 0 {
+		b.rows.Sources[at].IsLinked = true
 	}
 }
 
 // Cited adds a citation in the role Lead or Supporting, and reports whether s
 // is a web page.
 func (b *Builder) Cited(s Sighting, role string, claim Span) bool {
-	source := b.fetch(&s)
+	source := b.fetch(b.see(&s))
 	if source == nil {
 		return false
 	}
@@ -105,26 +119,26 @@ func (b *Builder) isOnLastChip(page string) bool {
 	return false
 }
 
-func (b *Builder) fetch(s *Sighting) *Source {
-	source := b.see(s)
-	if source != nil {
-		source.IsFetched, b.Searched = true, Yes
+func (b *Builder) fetch(at int) *Source {
+	if at < 0 {
+		return nil
 	}
+	source := &b.rows.Sources[at]
+	source.IsFetched, b.Searched = true, Yes
 	return source
 }
 
-func (b *Builder) see(s *Sighting) *Source {
+// see returns the index of the page's row, or -1 if s is no web page.
+func (b *Builder) see(s *Sighting) int {
 	address, ok := page.Parse(s.URL)
 	if !ok {
-		return nil
+		return -1
 	}
 	at, seen := b.sourceAt[address.Page]
 	if !seen {
-		if b.sourceAt == nil {
-			b.sourceAt = map[string]int{}
-		}
+		b.Expect(1)
 		at = len(b.rows.Sources)
-		b.sourceAt[address.Page] = at
+		b.sourceAt[address.Page], b.lastListOf = at, append(b.lastListOf, 0)
 		if s.IsRedirect {
 			address.Host = page.Host(s.Site)
 		}
@@ -141,7 +155,7 @@ func (b *Builder) see(s *Sighting) *Source {
 	source.Language = cmp.Or(source.Language, s.Language)
 	source.Locale = cmp.Or(source.Locale, s.Locale)
 	source.addLabels(s.ResultSource)
-	return source
+	return at
 }
 
 // Round adds the commands of one web-tool call. A call with none, such as an
@@ -202,7 +216,7 @@ func (b *Builder) Failure(upstream, reason string) {
 
 // Turn finishes the turn. The Builder must not be used afterwards.
 func (b *Builder) Turn() *Turn {
-	turn := b.rows
+	turn := &b.rows
 	turn.Record = b.Record
 	turn.ParserVersion = ParserVersion
 	if !b.CitationsUnknown || len(turn.Citations) > 0 {
@@ -212,7 +226,7 @@ func (b *Builder) Turn() *Turn {
 	}
 	b.placeClaims()
 	turn.Settle()
-	return &turn
+	return turn
 }
 
 // placeClaims turns byte spans into code points. It counts on from the last

@@ -5,11 +5,8 @@ import (
 	"encoding/binary"
 	"math"
 	"time"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/zeebo/xxh3"
-	"golang.org/x/text/unicode/norm"
 )
 
 // HashID derives an id from its parts. Formats that have no ids of their own
@@ -43,45 +40,6 @@ func (r *Record) recordID() string {
 	return HashID(r.Engine, r.ConversationID, r.MessageID)
 }
 
-// PromptKey identifies a prompt without regard to case and spacing. It is
-// empty for a blank prompt.
-func PromptKey(prompt string) string {
-	folded, isASCII := fold(prompt)
-	if !isASCII && !norm.NFC.IsNormal(folded) {
-		folded, _ = fold(norm.NFC.String(prompt))
-	}
-	if len(folded) == 0 {
-		return ""
-	}
-	return shortID(xxh3.Hash(folded))
-}
-
-// fold lowers the case of s and reduces each run of spaces to one.
-func fold(s string) (folded []byte, isASCII bool) {
-	folded, isASCII = make([]byte, 0, len(s)), true
-	afterSpace := true
-	for _, r := range s {
-		switch {
-		case r > ' ' && r < utf8.RuneSelf:
-			if 'A' <= r && r <= 'Z' {
-				r += 'a' - 'A'
-			}
-			folded, afterSpace = append(folded, byte(r)), false
-		case r == ' ' || unicode.IsSpace(r):
-			if !afterSpace {
-				folded, afterSpace = append(folded, ' '), true
-			}
-		default:
-			folded = utf8.AppendRune(folded, unicode.ToLower(unicode.ToUpper(r)))
-			afterSpace, isASCII = false, false
-		}
-	}
-	if afterSpace && len(folded) > 0 {
-		folded = folded[:len(folded)-1]
-	}
-	return folded, isASCII
-}
-
 // A Hasher fingerprints turns: equal hashes mean equal rows. It reuses its
 // buffers, so each goroutine needs its own.
 type Hasher struct {
@@ -109,11 +67,17 @@ func (h *Hasher) Hash(t *Turn) uint64 {
 	return xxh3.Hash(h.buf)
 }
 
-// appendField encodes a field so that different values never look alike.
+// longestCopied is where hashing a text becomes cheaper than copying it.
+const longestCopied = 128
+
+// appendField encodes a field so that different values do not look alike.
 func appendField(buf []byte, field any) []byte {
 	switch f := field.(type) {
 	case *string:
-		return append(binary.AppendUvarint(buf, uint64(len(*f))), *f...)
+		if buf = binary.AppendUvarint(buf, uint64(len(*f))); len(*f) > longestCopied {
+			return binary.LittleEndian.AppendUint64(buf, xxh3.HashString(*f))
+		}
+		return append(buf, *f...)
 	case *[]string:
 		buf = binary.AppendUvarint(buf, uint64(len(*f)))
 		for i := range *f {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -136,10 +137,10 @@ func compareCitations(a, b Citation) int {
 type rowKey [2]string
 
 func (k rowKey) compare(other rowKey) int {
-	if k[0] != other[0] {
-		return cmp.Compare(k[0], other[0])
+	if order := strings.Compare(k[0], other[0]); order != 0 {
+		return order
 	}
-	return cmp.Compare(k[1], other[1])
+	return strings.Compare(k[1], other[1])
 }
 
 func sourceKey(s *Source) rowKey           { return rowKey{s.Page} }
@@ -210,11 +211,14 @@ func compareText(a, b string) int {
 	if len(a) != len(b) {
 		return cmp.Compare(len(a), len(b))
 	}
-	return cmp.Compare(b, a)
+	return strings.Compare(b, a)
 }
 
 func compareTimes(a, b time.Time) int {
-	return cmp.Or(cmp.Compare(FlagOf(!a.IsZero()), FlagOf(!b.IsZero())), b.Compare(a))
+	if a.IsZero() || b.IsZero() {
+		return cmp.Compare(FlagOf(b.IsZero()), FlagOf(a.IsZero()))
+	}
+	return b.Compare(a)
 }
 
 func compareOrdinals(a, b Ordinal) int {

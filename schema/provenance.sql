@@ -23,10 +23,10 @@ comment on column files.parser_version is 'Version of the parser that read it. N
 comment on column files.loaded_at is 'When it was read, in UTC. Never NULL.';
 
 create table record_files (
-    record_id varchar not null,
-    file_id varchar not null,
+    record_id varchar not null using compression uncompressed,
+    file_id varchar not null using compression dictionary,
     entry integer,
-    shape varchar not null,
+    shape varchar not null using compression dictionary,
     copy_hash ubigint not null
 );
 comment on table record_files is 'One row per copy of a turn: the file and entry that gave it.';

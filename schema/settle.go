@@ -42,30 +42,33 @@ func sortByKey[T any](rows []T, key func(*T) rowKey) {
 	if len(rows) < 2 {
 		return
 	}
-	order := make([]int, len(rows))
-	for i := range order {
-		order[i] = i
+	type place struct {
+		key  rowKey
+		from int
 	}
-	slices.SortFunc(order, func(i, j int) int { return key(&rows[i]).compare(key(&rows[j])) })
+	var room [64]place
+	order := room[:0]
+	for i := range rows {
+		order = append(order, place{key(&rows[i]), i})
+	}
+	slices.SortFunc(order, func(a, b place) int { return a.key.compare(b.key) })
 	for start := range order {
 		held, at := rows[start], start
-		for order[at] != start {
-			next := order[at]
-			rows[at], order[at], at = rows[next], at, next
+		for order[at].from != start {
+			next := order[at].from
+			rows[at], order[at].from, at = rows[next], at, next
 		}
-		rows[at], order[at] = held, at
+		rows[at], order[at].from = held, at
 	}
 }
 
 // storable gives the time as DuckDB hands it back: in UTC, to the microsecond.
 func storable(t time.Time) time.Time {
-	if t.IsZero() {
+	const year1000, year10000 = -30610224000, 253402300800
+	if seconds := t.Unix(); seconds < year1000 || seconds >= year10000 {
 		return time.Time{}
 	}
-	if t = time.UnixMicro(t.UnixMicro()).UTC(); t.Year() < 1000 || t.Year() > 9999 {
-		return time.Time{}
-	}
-	return t
+	return time.UnixMicro(t.UnixMicro()).UTC()
 }
 
 // Validate tells why a settled turn cannot be stored. Every format's turns

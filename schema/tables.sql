@@ -3,27 +3,31 @@
 --
 -- There are no keys or indexes: they slow loading by a third, and the loader
 -- already writes each turn once. checks.sql states the invariants instead.
--- Naming a column's compression spares DuckDB from trying every method on it.
+--
+-- Compressing is the larger part of a load. Naming a column's method spares
+-- DuckDB from trying them all; it could not compress prompts and answers anyway,
+-- since FSST gives up on strings over 4 KiB. Pages, titles, snippets and claims
+-- are left to its choice, which depends on how often a study repeats them.
 
 create table records (
-    record_id varchar not null,
-    engine varchar not null,
-    account varchar not null,
-    conversation_id varchar,
-    message_id varchar,
-    prompt_id varchar,
+    record_id varchar not null using compression uncompressed,
+    engine varchar not null using compression dictionary,
+    account varchar not null using compression dictionary,
+    conversation_id varchar using compression uncompressed,
+    message_id varchar using compression uncompressed,
+    prompt_id varchar using compression uncompressed,
     turn_number integer,
     asked_at timestamp,
     updated_at timestamp,
-    prompt varchar,
-    prompt_key varchar,
-    answer varchar,
-    reasoning varchar,
-    model varchar,
-    requested_model varchar,
-    turn_use_case varchar,
-    status varchar not null,
-    ending varchar not null,
+    prompt varchar using compression uncompressed,
+    prompt_key varchar using compression uncompressed,
+    answer varchar using compression uncompressed,
+    reasoning varchar using compression uncompressed,
+    model varchar using compression dictionary,
+    requested_model varchar using compression dictionary,
+    turn_use_case varchar using compression dictionary,
+    status varchar not null using compression dictionary,
+    ending varchar not null using compression dictionary,
     is_active_branch boolean,
     searched boolean,
     has_result_list boolean not null,
@@ -54,21 +58,21 @@ comment on column records.has_result_list is 'True when the capture holds a non-
 comment on column records.parser_version is 'Version of the parser that read the turn; a newer parser''s record replaces an older one''s. Never NULL.';
 
 create table sources (
-    record_id varchar not null,
+    record_id varchar not null using compression dictionary,
     page varchar not null,
     url varchar not null,
-    host varchar,
-    domain varchar,
-    platform varchar,
+    host varchar using compression dictionary,
+    domain varchar using compression dictionary,
+    platform varchar using compression dictionary,
     title varchar,
     snippet varchar,
     published_at timestamp,
-    result_source varchar,
+    result_source varchar using compression dictionary,
     other_result_sources varchar[],
-    ref_type varchar,
+    ref_type varchar using compression dictionary,
     rank integer,
-    language varchar,
-    locale varchar,
+    language varchar using compression dictionary,
+    locale varchar using compression dictionary,
     is_fetched boolean not null,
     is_opened boolean not null,
     is_cited boolean,
@@ -96,17 +100,17 @@ comment on column sources.is_cited is 'True when the page is behind a citation m
 comment on column sources.is_linked is 'True when the answer shows the page as a link, card or embed that backs no claim. Never NULL.';
 
 create table queries (
-    record_id varchar not null,
+    record_id varchar not null using compression dictionary,
     position integer not null,
     round integer,
     round_position integer not null,
-    kind varchar not null,
+    kind varchar not null using compression dictionary,
     text varchar,
-    site varchar,
+    site varchar using compression dictionary,
     domains varchar[],
-    page varchar,
+    page varchar using compression uncompressed,
     recency_days integer,
-    locale varchar,
+    locale varchar using compression dictionary,
     is_price_probe boolean not null,
     result_count integer,
     result_tokens integer,
@@ -130,10 +134,10 @@ comment on column queries.result_tokens is 'Context tokens that the command''s o
 comment on column queries.is_tokens_measured is 'True when result_tokens comes from reported usage, false when it is estimated from the text. NULL when result_tokens is.';
 
 create table citations (
-    record_id varchar not null,
+    record_id varchar not null using compression dictionary,
     position integer not null,
     page varchar not null,
-    role varchar not null,
+    role varchar not null using compression dictionary,
     claim varchar,
     start_index integer,
     end_index integer

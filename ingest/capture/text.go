@@ -5,6 +5,7 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
+	asmutf8 "github.com/segmentio/asm/utf8"
 	"golang.org/x/text/encoding/charmap"
 )
 
@@ -15,7 +16,7 @@ const LargestDocument = 128 << 20
 // ValidText returns text as valid UTF-8, which DuckDB needs, and reports any
 // repair. Some exporters encode each half of an emoji's surrogate pair apart.
 func ValidText(text []byte, at Position, found *Findings) []byte {
-	if utf8.Valid(text) {
+	if asmutf8.Valid(text) {
 		return text
 	}
 	text = withoutCutRune(text)

@@ -1,8 +1,8 @@
 package chatgpt
 
 import (
+	"bytes"
 	"errors"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,10 +16,15 @@ import (
 // A value is JSON that deltas edit. It stays undecoded until a delta reaches
 // into it, and is written out again for the one message decoder to read.
 type value struct {
-	raw      []byte // nil once expanded
-	isOwned  bool   // raw may be appended to
-	members  map[string]*value
-	elements []*value
+	raw      []byte   // nil once expanded
+	isOwned  bool     // raw may be appended to
+	members  []member // searched in order, which beats a map at their usual number
+	elements []value
+}
+
+type member struct {
+	key []byte
+	value
 }
 
 // A delta is one operation of delta encoding v1.
@@ -32,11 +37,12 @@ type delta struct {
 const (
 	deepestPath  = 100
 	widestGap    = 100
+	widestObject = 2000
 	deepestPatch = 8
 )
 
 var (
-	errDeltaLimit = errors.New("a delta's path is over 100 levels deep or skips over 100 array elements")
+	errDeltaLimit = errors.New("a delta's path is over 100 levels deep, skips over 100 array elements or enters an object of over 2,000 keys")
 	errBadDelta   = errors.New("a delta does not fit the message that it edits")
 	errUnknownOp  = errors.New("a delta has an unknown operation")
 )
@@ -66,17 +72,32 @@ func (v *value) expand(otherwise jx.Type) {
 	r := wire.NewReader(raw)
 	defer r.Close()
 	if *v = (value{}); kind == jx.Array {
-		v.elements = []*value{}
+		v.elements = []value{}
 		for range r.Array() {
-			v.elements = append(v.elements, &value{raw: r.Raw()})
+			v.elements = append(v.elements, value{raw: r.Raw()})
 		}
 		return
 	}
-	v.members = map[string]*value{}
+	v.members = make([]member, 0, 12)
 	for key := range r.Object() {
-		name := string(key)
-		v.members[name] = &value{raw: r.Raw()}
+		v.members = append(v.members, member{key, value{raw: r.Raw()}})
 	}
+}
+
+func (v *value) find(key string) int {
+	return slices.IndexFunc(v.members, func(m member) bool { return string(m.key) == key })
+}
+
+// member finds or creates the value under a key.
+func (v *value) member(key string) (*value, error) {
+	if len(v.members) > widestObject {
+		return nil, errDeltaLimit
+	}
+	at := v.find(key)
+	if at < 0 {
+		at, v.members = len(v.members), append(v.members, member{key: []byte(key)})
+	}
+	return &v.members[at].value, nil
 }
 
 // child finds or creates the value under one segment of a JSON Pointer.
@@ -88,11 +109,7 @@ func (v *value) child(segment string, inserts bool) (*value, error) {
 		v.expand(jx.Object)
 	}
 	if v.members != nil {
-		key := unescapeSegment(segment)
-		if v.members[key] == nil {
-			v.members[key] = &value{}
-		}
-		return v.members[key], nil
+		return v.member(unescapeSegment(segment))
 	}
 	switch {
 	case segment == "-":
@@ -102,23 +119,26 @@ func (v *value) child(segment string, inserts bool) (*value, error) {
 	case index > len(v.elements)+widestGap:
 		return nil, errDeltaLimit
 	case inserts && index < len(v.elements):
-		v.elements = slices.Insert(v.elements, index, &value{})
+		v.elements = slices.Insert(v.elements, index, value{})
 	}
 	for len(v.elements) <= index {
-		v.elements = append(v.elements, &value{})
+		v.elements = append(v.elements, value{})
 	}
-	return v.elements[index], nil
+	return &v.elements[index], nil
 }
 
 func arrayIndex(segment string) (int, bool) {
-	if segment == "" || strings.Trim(segment, "0123456789") != "" {
+	if segment == "" || segment[0] < '0' || segment[0] > '9' {
 		return 0, false
 	}
-	index, _ := strconv.ParseInt(segment, 10, 32) // the largest value on overflow, which is refused
-	return int(index), true
+	index, err := strconv.ParseInt(segment, 10, 32) // the largest value on overflow, which is refused
+	return int(index), !errors.Is(err, strconv.ErrSyntax)
 }
 
 func unescapeSegment(segment string) string {
+	if strings.IndexByte(segment, '~') < 0 {
+		return segment
+	}
 	return strings.ReplaceAll(strings.ReplaceAll(segment, "~1", "/"), "~0", "~")
 }
 
@@ -141,7 +161,7 @@ func (v *value) apply(d delta, nesting int) (err error) {
 	case "add", "replace", "remove":
 		*v = value{raw: d.value}
 	case "append":
-		v.append(&value{raw: d.value})
+		return v.append(value{raw: d.value})
 	case "truncate":
 		return v.truncate(d.value)
 	case "patch":
@@ -154,13 +174,15 @@ func (v *value) apply(d delta, nesting int) (err error) {
 
 func (v *value) remove(segment string) {
 	v.expand(jx.Object)
-	delete(v.members, unescapeSegment(segment))
+	if at := v.find(unescapeSegment(segment)); at >= 0 {
+		v.members = slices.Delete(v.members, at, at+1)
+	}
 	if index, ok := arrayIndex(segment); ok && index < len(v.elements) {
 		v.elements = slices.Delete(v.elements, index, index+1)
 	}
 }
 
-func (v *value) append(more *value) {
+func (v *value) append(more value) error {
 	switch kind := v.kind(); {
 	case kind == jx.String && more.kind() == jx.String:
 		// Joining the escaped forms also mends an emoji that was sent in halves.
@@ -174,11 +196,18 @@ func (v *value) append(more *value) {
 	case kind == more.kind() && kind != jx.Null:
 		v.expand(kind)
 		more.expand(kind)
-		maps.Copy(v.members, more.members)
 		v.elements = append(v.elements, more.elements...)
+		for _, m := range more.members {
+			target, err := v.member(string(m.key))
+			if err != nil {
+				return err
+			}
+			*target = m.value
+		}
 	default:
-		*v = *more
+		*v = more
 	}
+	return nil
 }
 
 // truncate counts a string's length in UTF-16 units, as the web client does.
@@ -233,41 +262,25 @@ func (d *delta) readField(key []byte, r *wire.Reader) bool {
 	return true
 }
 
-// encode returns the value's JSON, which may be the bytes that it came from.
-func (v *value) encode() []byte {
-	if v.raw != nil {
-		return v.raw
-	}
-	var w jx.Writer
-	w.Grow(16 << 10)
-	v.write(&w)
-	return w.Buf
-}
-
-func (v *value) write(w *jx.Writer) {
+// appendTo writes the value's JSON.
+func (v *value) appendTo(buf []byte) []byte {
 	switch {
 	case v.members != nil:
-		w.ObjStart()
-		for i, key := range slices.Sorted(maps.Keys(v.members)) {
-			if i > 0 {
-				w.Comma()
-			}
-			w.FieldStart(key)
-			v.members[key].write(w)
+		buf = append(buf, '{')
+		for i := range v.members {
+			w := jx.Writer{Buf: buf}
+			w.ByteStr(v.members[i].key)
+			buf = append(v.members[i].appendTo(append(w.Buf, ':')), ',')
 		}
-		w.ObjEnd()
+		return append(bytes.TrimSuffix(buf, []byte(",")), '}')
 	case v.elements != nil:
-		w.ArrStart()
-		for i, element := range v.elements {
-			if i > 0 {
-				w.Comma()
-			}
-			element.write(w)
+		buf = append(buf, '[')
+		for i := range v.elements {
+			buf = append(v.elements[i].appendTo(buf), ',')
 		}
-		w.ArrEnd()
+		return append(bytes.TrimSuffix(buf, []byte(",")), ']')
 	case v.raw == nil:
-		w.Null()
-	default:
-		w.Raw(v.raw)
+		return append(buf, "null"...)
 	}
+	return append(buf, v.raw...)
 }

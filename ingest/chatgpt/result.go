@@ -2,6 +2,7 @@ package chatgpt
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -50,7 +51,8 @@ func (r *result) isPersonal() bool {
 }
 
 func (d decoder) resultGroups(m *message) {
-	var list []result
+	var room [48]result // results are wide, so the list is allocated once, at its size
+	list := room[:0]
 	for range d.Array() {
 		for range d.Member("entries") {
 			for range d.Array() {
@@ -59,7 +61,7 @@ func (d decoder) resultGroups(m *message) {
 		}
 	}
 	if len(list) > 0 {
-		m.own().lists = append(m.lists, list)
+		m.own().lists = append(m.lists, slices.Clone(list))
 	}
 }
 

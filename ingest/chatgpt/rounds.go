@@ -22,6 +22,13 @@ type round struct {
 
 // readWeb goes through the turn's calls, queries and results in order.
 func (t *turnReader) readWeb() {
+	pages := 0
+	for _, m := range t.messages {
+		for _, list := range m.lists {
+			pages += len(list)
+		}
+	}
+	t.Expect(pages + pages/4) // cited pages are often in no list
 	var rounds []*round
 	current := &round{} // stands in until the first call
 	for _, m := range t.messages {
@@ -72,7 +79,7 @@ func (t *turnReader) newRound(call *message) *round {
 // echoes allows for a prompt that was not captured, or that the client added to.
 func (t *turnReader) echoes(phrase string) bool {
 	phrase, prompt := strings.TrimSpace(phrase), strings.TrimSpace(t.Prompt)
-	return prompt == "" || schema.PromptKey(phrase) == schema.PromptKey(prompt)
+	return prompt == "" || phrase == prompt || schema.PromptKey(phrase) == schema.PromptKey(prompt)
 }
 
 // addQueries merges the queries in a message's metadata into the current round,
@@ -90,7 +97,7 @@ func (t *turnReader) addQueries(current *round, m *message, hasRound bool) (next
 		delete(t.sent, sentKey(schema.Search, current.echo[0].Text))
 		current.commands, current.echo = nil, nil
 	}
-	inRound := map[string]bool{}
+	inRound := map[sent]bool{}
 	for _, command := range current.commands {
 		inRound[sentKey(command.Kind, command.Text)] = true
 	}
@@ -111,11 +118,14 @@ func (t *turnReader) addQueries(current *round, m *message, hasRound bool) (next
 	return next
 }
 
-func sentKey(kind, text string) string { return kind + " " + strings.Join(strings.Fields(text), " ") }
+// A sent is a command, for telling its repeats in the metadata.
+type sent struct{ kind, text string }
+
+func sentKey(kind, text string) sent { return sent{kind, strings.TrimSpace(text)} }
 
 func (t *turnReader) markSent(kind, text string) {
 	if t.sent == nil {
-		t.sent = map[string]bool{}
+		t.sent = map[sent]bool{}
 	}
 	t.sent[sentKey(kind, text)] = true
 }
@@ -153,7 +163,8 @@ func (t *turnReader) readResults(m *message, current *round) {
 
 // addList leaves opened pages out of the ranks: no search returned them.
 func (t *turnReader) addList(list []result, isReply bool, current *round) {
-	ranked := make([]schema.Sighting, 0, len(list))
+	var room [48]schema.Sighting
+	ranked := room[:0]
 	for i := range list {
 		switch entry := &list[i]; {
 		case entry.isPersonal():

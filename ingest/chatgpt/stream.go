@@ -8,6 +8,7 @@ import (
 
 	"citetrace/ingest/capture"
 	"citetrace/ingest/skim"
+	"citetrace/ingest/wire"
 	"citetrace/schema"
 )
 
@@ -176,7 +177,10 @@ func (s *stream) decodeChannel(slot *channel) (m *message) {
 	if slot.message != nil {
 		return slot.message
 	}
-	isSound := s.site.decode(slot.document.encode(), func(d decoder) {
+	buffer := wire.Borrow()
+	defer wire.Return(buffer)
+	*buffer = slot.document.appendTo(*buffer)
+	isSound := s.site.decode(*buffer, func(d decoder) {
 		for key := range d.Object() {
 			switch string(key) {
 			case "message":
@@ -227,7 +231,7 @@ func (s *stream) finishOrDefer(found *capture.Findings) {
 	}
 	for _, slot := range s.slots {
 		if slot.message == nil {
-			slot.document = value{raw: bytes.Clone(slot.document.encode())}
+			slot.document = value{raw: slot.document.appendTo(nil)}
 		}
 	}
 	found.Defer(s.at, s)

@@ -26,14 +26,17 @@ type node struct {
 	followsGap                      bool // older messages were not captured
 }
 
-const none = -1
+const (
+	none       = -1
+	usualNodes = 24
+)
 
 // add keeps the first parent and the last message given for an id.
 func (th *thread) add(id, parentID string, m *message) *node {
 	at, seen := th.byID[id]
 	if !seen {
 		if th.byID == nil {
-			th.byID = map[string]int{}
+			th.byID, th.nodes = make(map[string]int, usualNodes), make([]node, 0, usualNodes)
 		}
 		at = len(th.nodes)
 		th.byID[id], th.nodes = at, append(th.nodes, node{id: id})

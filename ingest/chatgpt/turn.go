@@ -14,8 +14,8 @@ type turnReader struct {
 	site
 	messages  []*message // after the prompt, in order
 	refs      refIndex
-	sent      map[string]bool // the commands so far
-	singles   []result        // results that came as a message each
+	sent      map[sent]bool // the commands so far
+	singles   []result      // results that came as a message each
 	pastChats int
 }
 
@@ -31,7 +31,9 @@ func readTurn(where site, known schema.Record, prompt *message, messages []*mess
 		}
 	}
 	t.readWeb()
-	t.addList(t.singles, false, &round{})
+	if len(t.singles) > 0 {
+		t.addList(t.singles, false, nil)
+	}
 	speech := t.readMessages(prompt)
 	t.readAnswer(speech)
 	t.readPersonal(speech)

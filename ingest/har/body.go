@@ -20,18 +20,11 @@ import (
 	"citetrace/ingest/wire"
 )
 
-// An unpacker undoes what HAR writers do to bodies.
-type unpacker struct {
-	at      capture.Position
-	sibling func(string) ([]byte, error)
-	found   *capture.Findings
-}
-
 func fault(message, remedy string) *capture.Problem {
 	return &capture.Problem{Kind: capture.Loss, Message: message, Remedy: remedy}
 }
 
-func (u unpacker) response(e *entry, doc *capture.Document) {
+func (u Reader) response(e *entry, doc *capture.Document) {
 	text, damage := u.text(&e.response, e.contentEncoding)
 	contentType := cmp.Or(e.contentType, e.response.mimeType)
 	switch trimmed := bytes.TrimSpace(text); {
@@ -39,7 +32,7 @@ func (u unpacker) response(e *entry, doc *capture.Document) {
 		doc.Exchange.Frames = u.frames(e.frames, text)
 	case len(trimmed) == 0 && len(e.events) > 0:
 		for _, event := range e.events {
-			doc.Events = append(doc.Events, capture.ValidText(event, u.at, u.found))
+			doc.Events = append(doc.Events, capture.ValidText(event, u.At, u.Found))
 		}
 	case len(trimmed) == 0:
 		damage = cmp.Or(damage, fault("the response body is not in the HAR",
@@ -48,7 +41,7 @@ func (u unpacker) response(e *entry, doc *capture.Document) {
 		doc.Body = trimmed
 	default:
 		if !strings.Contains(contentType, "charset") {
-			text = capture.Ungarble(text, u.at, u.found)
+			text = capture.Ungarble(text, u.At, u.Found)
 		}
 		doc.Events = sse.Payloads(text)
 	}
@@ -56,11 +49,11 @@ func (u unpacker) response(e *entry, doc *capture.Document) {
 }
 
 // text returns a body as UTF-8, with what is wrong with it, if anything.
-func (u unpacker) text(b *body, contentEncoding string) (text []byte, damage *capture.Problem) {
+func (u Reader) text(b *body, contentEncoding string) (text []byte, damage *capture.Problem) {
 	text = b.text
 	if b.file != "" {
 		var err error
-		if text, err = u.sibling(b.file); err != nil {
+		if text, err = u.Sibling(b.file); err != nil {
 			return nil, fault("the body's own file (_file) is missing, too large, or outside the HAR's folder",
 				"keep the HAR together with its body files, or load Playwright's whole zip")
 		}
@@ -68,7 +61,7 @@ func (u unpacker) text(b *body, contentEncoding string) (text []byte, damage *ca
 		if decoded, err := base64.StdEncoding.AppendDecode(nil, text); err == nil || isCutBase64(text, decoded) {
 			text = decoded
 		} else {
-			u.found.Note(u.at, "a body that is labelled base64 was read as plain text")
+			u.Found.Note(u.At, "a body that is labelled base64 was read as plain text")
 		}
 	}
 	if text, damage = decompress(text, contentEncoding); damage != nil {
@@ -83,7 +76,7 @@ func (u unpacker) text(b *body, contentEncoding string) (text []byte, damage *ca
 	if b.isBase64 && isLatin1(text) { // Firefox encodes it so when it fits
 		text, _ = charmap.ISO8859_1.NewDecoder().Bytes(text)
 	}
-	return capture.ValidText(text, u.at, u.found), damage
+	return capture.ValidText(text, u.At, u.Found), damage
 }
 
 // isCutBase64 tells base64 that lacks its end from text that never was base64.
@@ -135,7 +128,7 @@ func startsLikeText(data []byte) bool {
 
 // frames returns what a socket received. Playwright's zip keeps the frames in
 // the body file, one a line.
-func (u unpacker) frames(frames []frame, lines []byte) (received [][]byte) {
+func (u Reader) frames(frames []frame, lines []byte) (received [][]byte) {
 	if len(frames) == 0 {
 		for line := range bytes.Lines(lines) {
 			frames = append(frames, readFrame(wire.NewReader(line)))
@@ -148,7 +141,7 @@ func (u unpacker) frames(frames []frame, lines []byte) (received [][]byte) {
 			}
 		}
 		if f.isReceived {
-			received = append(received, capture.ValidText(f.data, u.at, u.found))
+			received = append(received, capture.ValidText(f.data, u.At, u.Found))
 		}
 	}
 	return received

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"cmp"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/go-faster/jx"
@@ -69,24 +70,33 @@ type frame struct {
 	isBinary   bool
 }
 
-// Read decodes an entry, or reports false if its JSON is broken. sibling reads
-// the files that Playwright keeps bodies in.
-func Read(raw []byte, endpoint capture.Endpoint, at capture.Position, sibling func(string) ([]byte, error), found *capture.Findings) (*capture.Document, bool) {
-	e := entry{response: body{text: make([]byte, 0, len(raw))}} // room enough, so that unescaping never grows it
+// A Reader reads one entry.
+type Reader struct {
+	At      capture.Position
+	Sibling func(string) ([]byte, error) // reads the files that Playwright keeps bodies in
+	Found   *capture.Findings
+}
+
+// Read decodes an entry and passes it to use, or reports that its JSON is broken.
+func (u Reader) Read(raw []byte, endpoint capture.Endpoint, use func(*capture.Document)) {
+	buffer := wire.Borrow()
+	defer wire.Return(buffer)
+	*buffer = slices.Grow(*buffer, len(raw))
+	e := entry{response: body{text: *buffer}}
 	r := wire.NewReader(raw)
 	defer r.Close()
 	if e.read(r); r.Err() != nil {
-		return nil, false
+		u.Found.Broken(&capture.Document{At: u.At})
+		return
 	}
-	unpack := unpacker{at: at, sibling: sibling, found: found}
-	doc := &capture.Document{At: at, Exchange: &capture.Exchange{
+	doc := &capture.Document{At: u.At, Exchange: &capture.Exchange{
 		Endpoint: endpoint, StartedAt: capture.Time(e.startedAt), Status: e.status,
 	}}
-	if doc.Exchange.Request, _ = unpack.text(&e.request, ""); len(doc.Exchange.Request) == 0 {
+	if doc.Exchange.Request, _ = u.text(&e.request, ""); len(doc.Exchange.Request) == 0 {
 		doc.Exchange.Request = []byte(e.request.form.Encode())
 	}
-	unpack.response(&e, doc)
-	return doc, true
+	u.response(&e, doc)
+	use(doc)
 }
 
 func (e *entry) read(r *wire.Reader) {

@@ -68,6 +68,9 @@ func samePage(host, path, query string) (string, string, string) {
 // identifyingKeys drops tracking keys and credentials from a query string, and
 // returns the latter.
 func identifyingKeys(query string) (kept string, secrets []string) {
+	if query == "" || query == "utm_source=chatgpt.com" { // nearly all of them
+		return "", nil
+	}
 	// ChatGPT appends its tag with a second question mark to some addresses.
 	query = strings.Replace(query, "?utm_", "&utm_", 1)
 	var pairs []string

@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"database/sql"
-	"errors"
 	"fmt"
 
 	"citetrace/schema"
@@ -65,16 +64,4 @@ func (db *DB) upgrade(ctx context.Context) error {
 		_, err := tx.ExecContext(ctx, "update citetrace_format set format_version = ?, views_hash = ?", schema.FormatVersion, viewsHash())
 		return err
 	})
-}
-
-// transact runs work in one transaction.
-func (db *DB) transact(ctx context.Context, work func(*transaction) error) error {
-	tx, err := db.begin(ctx)
-	if err != nil {
-		return err
-	}
-	if err := work(tx); err != nil {
-		return errors.Join(explain(db.path, err), tx.rollBack())
-	}
-	return explain(db.path, tx.commit())
 }

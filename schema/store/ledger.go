@@ -66,7 +66,8 @@ func (l *ledger) noteSharedTurn(fileID, otherAccount string) {
 
 func (l *ledger) commit(ctx context.Context, files []*schema.File, labels schema.Labels) error {
 	if err := errors.Join(l.writeFiles(ctx, files), l.tx.replaceLabels(ctx, labels)); err != nil {
-		return errors.Join(err, l.tx.rollBack())
+		l.tx.rollBack()
+		return err
 	}
 	return l.tx.commit()
 }

@@ -35,6 +35,7 @@ type Loader struct {
 type writer struct {
 	tx     *transaction // begun with the first turn
 	tables []schema.Table
+	hasher schema.Hasher
 }
 
 // An origin is who sent a waiting copy.
@@ -70,12 +71,11 @@ func (l *Loader) LoadedFiles() []schema.File { return l.ledger.loadedFiles() }
 
 // Write stores copies of turns. It keeps the turns, which must not change afterwards.
 func (l *Loader) Write(copies []schema.Copy) error {
-	var hasher schema.Hasher
+	w := <-l.writers
 	hashes := make([]uint64, len(copies))
 	for i, c := range copies {
-		hashes[i] = hasher.Hash(c.Turn)
+		hashes[i] = w.hasher.Hash(c.Turn)
 	}
-	w := <-l.writers
 	isFull, err := l.write(w, copies, hashes)
 	l.writers <- w
 	if err == nil {
@@ -210,8 +210,8 @@ func (l *Loader) Finish(files []*schema.File, labels schema.Labels) (Summary, er
 func (l *Loader) Abandon() {
 	for _, w := range l.takeWriters() {
 		if w.tx != nil {
-			_ = w.tx.rollBack() // the error that ended the load is the one to show
+			w.tx.rollBack()
 		}
 	}
-	_ = l.ledger.tx.rollBack()
+	l.ledger.tx.rollBack()
 }

@@ -3,31 +3,18 @@ package store
 import (
 	"context"
 	"database/sql"
-	"database/sql/driver"
 	"errors"
-	"fmt"
-
-	"github.com/duckdb/duckdb-go/v2"
 
 	"citetrace/schema"
 )
 
-// A transaction is a connection of its own with an Appender for each table
+// A transaction is a connection of its own with an appender for each table
 // that it writes. One goroutine uses it at a time.
 type transaction struct {
 	*sql.Conn
-	tables map[string]*tableWriter
-	fields []any
+	appenders map[string]*appender
+	fields    []any
 }
-
-type tableWriter struct {
-	appender  *duckdb.Appender
-	values    []driver.Value
-	unflushed int
-}
-
-// flushRows bounds what an Appender buffers before DuckDB may write it out.
-const flushRows = 2048
 
 func (db *DB) begin(ctx context.Context) (*transaction, error) {
 	conn, err := db.Conn(ctx)
@@ -37,7 +24,20 @@ func (db *DB) begin(ctx context.Context) (*transaction, error) {
 	if _, err := conn.ExecContext(ctx, "begin"); err != nil {
 		return nil, errors.Join(err, conn.Close())
 	}
-	return &transaction{Conn: conn, tables: map[string]*tableWriter{}}, nil
+	return &transaction{Conn: conn, appenders: map[string]*appender{}}, nil
+}
+
+// transact runs work in one transaction.
+func (db *DB) transact(ctx context.Context, work func(*transaction) error) error {
+	tx, err := db.begin(ctx)
+	if err != nil {
+		return err
+	}
+	if err := work(tx); err != nil {
+		tx.rollBack()
+		return explain(db.path, err)
+	}
+	return explain(db.path, tx.commit())
 }
 
 func (tx *transaction) appendTurn(tables []schema.Table, turn *schema.Turn) error {
@@ -52,56 +52,47 @@ func (tx *transaction) appendTurn(tables []schema.Table, turn *schema.Turn) erro
 	return nil
 }
 
-// appendRow takes pointers to fields, as a schema.Row lists them.
 func (tx *transaction) appendRow(table string, fields []any) error {
-	w := tx.tables[table]
-	if w == nil {
-		w = &tableWriter{values: make([]driver.Value, len(fields))}
-		err := tx.Raw(func(conn any) (err error) {
-			w.appender, err = duckdb.NewAppender(conn.(driver.Conn), catalog, "main", table)
-			return err
-		})
+	if a := tx.appenders[table]; a != nil {
+		return a.append(fields)
+	}
+	return tx.Raw(func(conn any) error {
+		a, err := newAppender(conn, table)
 		if err != nil {
 			return err
 		}
-		tx.tables[table] = w
-	}
-	for i, field := range fields {
-		var err error
-		if w.values[i], err = toColumn(field); err != nil {
-			return fmt.Errorf("column %d of %s: %w", i+1, table, err)
-		}
-	}
-	if err := w.appender.AppendRow(w.values...); err != nil {
-		return err
-	}
-	if w.unflushed++; w.unflushed < flushRows {
-		return nil
-	}
-	w.unflushed = 0
-	return w.appender.Flush()
+		tx.appenders[table] = a
+		return a.append(fields)
+	})
 }
 
 // flush makes the appended rows visible to the transaction's own statements.
-func (tx *transaction) flush() (err error) {
-	for _, w := range tx.tables {
-		err = errors.Join(err, w.appender.Close())
+func (tx *transaction) flush() error {
+	for _, a := range tx.appenders {
+		if err := a.flush(); err != nil {
+			return err
+		}
 	}
-	clear(tx.tables)
-	return err
+	return nil
 }
 
-// Ending a transaction takes no context: Ctrl-C must not stop it half-way.
 func (tx *transaction) commit() error {
 	if err := tx.flush(); err != nil {
-		return errors.Join(err, tx.rollBack())
+		tx.rollBack()
+		return err
 	}
-	_, err := tx.ExecContext(context.Background(), "commit")
-	return errors.Join(err, tx.Close())
+	return tx.end("commit")
 }
 
-func (tx *transaction) rollBack() error {
-	_ = tx.flush() // whatever fails here is about to be undone
-	_, _ = tx.ExecContext(context.Background(), "rollback")
-	return tx.Close()
+// rollBack drops its own error: the one that led here is the one to show.
+func (tx *transaction) rollBack() { _ = tx.end("rollback") }
+
+// end takes no context: Ctrl-C must not stop it half-way.
+func (tx *transaction) end(statement string) error {
+	for _, a := range tx.appenders {
+		a.close()
+	}
+	clear(tx.appenders)
+	_, err := tx.ExecContext(context.Background(), statement)
+	return errors.Join(err, tx.Close())
 }
