@@ -6,7 +6,6 @@ import (
 
 	"citetrace/ingest/capture"
 	"citetrace/ingest/har"
-	"citetrace/ingest/skim"
 	"citetrace/ingest/split"
 	"citetrace/ingest/sse"
 	"citetrace/ingest/wire"
@@ -70,7 +69,7 @@ func (h *harvest) readEntry(raw []byte, at capture.Position) {
 			return
 		}
 	}
-	if !skim.IsValid(raw) {
+	if !wire.IsValid(raw) {
 		h.Broken(&capture.Document{At: at})
 	}
 }
@@ -86,18 +85,9 @@ func (h *harvest) readJSON(doc *capture.Document) {
 	case match == capture.Event:
 		h.file.stream.CompareAndSwap(nil, format)
 		h.file.keepStray(doc)
-	case !bytes.HasPrefix(doc.Body, []byte("[")) || !h.readEvents(elements(doc.Body), doc.At):
+	case !bytes.HasPrefix(doc.Body, []byte("[")) || !h.readEvents(wire.Elements(doc.Body), doc.At):
 		h.file.keepStray(doc)
 	}
-}
-
-func elements(array []byte) (list [][]byte) {
-	r := wire.NewReader(array)
-	defer r.Close()
-	for range r.Array() {
-		list = append(list, r.Raw())
-	}
-	return list
 }
 
 // readEvents reads a stream if a format knows one of its first events.

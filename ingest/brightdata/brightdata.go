@@ -41,7 +41,7 @@ func read(doc *capture.Document, found *capture.Findings) {
 		return
 	}
 	r.Prompt = strings.TrimSpace(cmp.Or(r.Prompt, r.Input.Prompt))
-	stream := scraped.ReadStream(events(r.raw), doc.At)
+	stream := scraped.ReadStream(wire.Elements(r.raw), doc.At)
 	if !stream.Add(r.Prompt, r.askedAt(), found) {
 		if len(r.raw) > len("[]") {
 			scraped.NoteUnused(doc.At, found)
@@ -62,17 +62,6 @@ func (r *record) isChatGPT() bool {
 }
 
 func (r *record) askedAt() time.Time { return capture.Time(cmp.Or(r.SentAt, r.Timestamp)) }
-
-func events(array []byte) (list [][]byte) {
-	reader := wire.NewReader(array)
-	defer reader.Close()
-	for range reader.Array() {
-		if event := reader.Raw(); len(event) > 0 { // none where the array is cut
-			list = append(list, event)
-		}
-	}
-	return list
-}
 
 // start begins a turn from the vendor's fields, which hold no ids.
 func (r *record) start(number schema.Ordinal, prompt string, at capture.Position, found *capture.Findings) *reply.Draft {

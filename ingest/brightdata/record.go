@@ -54,12 +54,12 @@ func decode(doc *capture.Document, found *capture.Findings) (*record, error) {
 		case "answer_html", "answer_section_html":
 			reader.Skip()
 		case "response_raw":
-			r.raw = reader.Append(nil)
+			r.raw = reader.Bytes()
 		default:
 			rest = append(append(append(strconv.AppendQuoteToASCII(rest, name), ':'), reader.Raw()...), ',')
 		}
 	}
-	if err := reader.End(); err != nil {
+	if err := reader.Err(); err != nil {
 		return nil, err
 	}
 	if key := reader.Mismatch(); key != "" {

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"time"
 
-	"github.com/go-faster/jx"
+	"citetrace/ingest/wire"
 )
 
 // A Document is one unit of input in valid UTF-8: a conversation, an API
@@ -53,8 +53,7 @@ func (d *Document) Field(key string) []byte {
 
 // Text returns the string under a key of Body, or "".
 func (d *Document) Text(key string) string {
-	text, _ := jx.DecodeBytes(d.Field(key)).Str()
-	return text
+	return wire.Text(d.Field(key))
 }
 
 // Child returns the value under a key as a document of its own.
@@ -71,17 +70,13 @@ func (d *Document) lookUp(key string, wantValue bool) ([]byte, bool) {
 	}
 	type field struct{ key, raw []byte }
 	passed := make([]field, 0, 32)
-	decoder := jx.DecodeBytes(d.Body)
-	members, err := decoder.ObjIter()
-	for err == nil && members.Next() {
-		name := members.Key()
+	r := wire.Skim(d.Body)
+	defer r.Close()
+	for name := range r.Object() {
 		if !wantValue && string(name) == key {
 			return nil, true
 		}
-		decoder.Next() // moves past white space, which Raw would keep
-		var raw []byte
-		raw, err = decoder.Raw()
-		passed = append(passed, field{name, raw})
+		passed = append(passed, field{name, r.Raw()})
 	}
 	d.fields = make(map[string][]byte, len(passed))
 	for _, f := range passed {
@@ -92,8 +87,8 @@ func (d *Document) lookUp(key string, wantValue bool) ([]byte, bool) {
 
 // Decode fills a wire struct from JSON. A field of an unexpected type is left
 // empty and reported as drift; broken syntax is the only error.
-func Decode(data []byte, wire any, at Position, found *Findings) error {
-	err := json.Unmarshal(data, wire)
+func Decode(data []byte, into any, at Position, found *Findings) error {
+	err := json.Unmarshal(data, into)
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		if mismatch.Field != "" {
 			found.Drift(at, "value type in", mismatch.Field)

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/go-faster/jx"
-
 	"citetrace/ingest/wire"
 	"citetrace/schema"
 )
@@ -85,7 +83,7 @@ func firstArgument(arguments string) string {
 		arguments = value
 	}
 	arguments = strings.TrimSpace(arguments)
-	if text, err := jx.DecodeStr(arguments).Str(); err == nil {
+	if text := wire.Text([]byte(arguments)); text != "" {
 		return text
 	}
 	if strings.HasPrefix(arguments, "'") {
@@ -95,7 +93,7 @@ func firstArgument(arguments string) string {
 }
 
 func recency(days string) schema.Optional[int32] {
-	r := wire.NewReader([]byte(strings.TrimSpace(days)))
+	r := wire.Skim([]byte(days))
 	defer r.Close()
 	return wholeDays(r.Number())
 }
@@ -150,16 +148,16 @@ func (a *arguments) search(kind string) []schema.Command {
 }
 
 func (d decoder) arguments() (a arguments) {
-	if d.Next() == jx.String {
+	if d.Next() == wire.String {
 		a.phrase = d.String()
 		a.target = a.phrase
 		return a
 	}
 	for key := range d.Object() {
 		switch name := string(key); {
-		case d.Next() == jx.Array && name == "domains":
+		case d.Next() == wire.Array && name == "domains":
 			a.sites = d.Strings()
-		case d.Next() == jx.Array && (name == "search" || name == "lookup" || name == "query"):
+		case d.Next() == wire.Array && (name == "search" || name == "lookup" || name == "query"):
 			a.lookups = append(a.lookups, d.Strings()...)
 		case name == "q", name == "query", name == "search":
 			a.phrase = d.String()
@@ -176,24 +174,22 @@ func (d decoder) arguments() (a arguments) {
 	return a
 }
 
-// jsonCall keeps the commands before a fault, since a stream can be cut in a call.
 func (s site) jsonCall(text string) (commands []schema.Command) {
 	isSound := s.decode([]byte(text), func(d decoder) {
 		for key := range d.Object() {
 			kind := s.commandKind(string(key))
 			add := func() {
-				if a := d.arguments(); d.Err() == nil {
-					commands = append(commands, a.commands(kind)...)
-				}
+				a := d.arguments()
+				commands = append(commands, a.commands(kind)...)
 			}
 			switch {
 			case kind == "":
 				d.Skip()
-			case d.Next() == jx.Array:
+			case d.Next() == wire.Array:
 				for range d.Array() {
 					add()
 				}
-			case d.Next() == jx.Null:
+			case d.Next() == wire.Null:
 				d.Skip()
 			default:
 				add()

@@ -5,9 +5,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/go-faster/jx"
-
 	"citetrace/ingest/capture"
+	"citetrace/ingest/wire"
 	"citetrace/schema"
 )
 
@@ -35,7 +34,7 @@ func readStored(doc *capture.Document, idInAddress string, found *capture.Findin
 		all = append(all, c)
 	}
 	isSound := where.decode(doc.Body, func(d decoder) {
-		if d.Next() != jx.Array {
+		if d.Next() != wire.Array {
 			readOne(d)
 			return
 		}
@@ -82,7 +81,7 @@ func (d decoder) conversation(c *conversation) {
 		case "default_model_slug":
 			c.selectedModel = d.Label()
 		case "mapping":
-			c.hasTree = c.hasTree || d.Next() == jx.Object
+			c.hasTree = c.hasTree || d.Next() == wire.Object
 			for id := range d.Object() {
 				d.node(c, string(id))
 			}
@@ -106,7 +105,7 @@ func (d decoder) conversation(c *conversation) {
 func (d decoder) node(c *conversation, id string) *node {
 	var parentID string
 	var m *message
-	if d.Next() != jx.Object {
+	if d.Next() != wire.Object {
 		d.Skip()
 		return c.add(id, "", nil)
 	}

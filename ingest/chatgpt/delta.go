@@ -2,13 +2,12 @@ package chatgpt
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf16"
-
-	"github.com/go-faster/jx"
 
 	"citetrace/ingest/wire"
 )
@@ -47,31 +46,31 @@ var (
 	errUnknownOp  = errors.New("a delta has an unknown operation")
 )
 
-func (v *value) kind() jx.Type {
+func (v *value) kind() wire.Type {
 	switch {
 	case v.members != nil, len(v.raw) > 0 && v.raw[0] == '{':
-		return jx.Object
+		return wire.Object
 	case v.elements != nil, len(v.raw) > 0 && v.raw[0] == '[':
-		return jx.Array
+		return wire.Array
 	case len(v.raw) > 0 && v.raw[0] == '"':
-		return jx.String
+		return wire.String
 	}
-	return jx.Null
+	return wire.Null
 }
 
 // expand decodes one level. Anything but a container is replaced by an empty
 // one of the kind given.
-func (v *value) expand(otherwise jx.Type) {
+func (v *value) expand(otherwise wire.Type) {
 	if v.members != nil || v.elements != nil {
 		return
 	}
 	kind, raw := v.kind(), v.raw
-	if kind != jx.Object && kind != jx.Array {
+	if kind != wire.Object && kind != wire.Array {
 		kind, raw = otherwise, nil
 	}
-	r := wire.NewReader(raw)
+	r := wire.Skim(raw)
 	defer r.Close()
-	if *v = (value{}); kind == jx.Array {
+	if *v = (value{}); kind == wire.Array {
 		v.elements = []value{}
 		for range r.Array() {
 			v.elements = append(v.elements, value{raw: r.Raw()})
@@ -104,9 +103,9 @@ func (v *value) member(key string) (*value, error) {
 func (v *value) child(segment string, inserts bool) (*value, error) {
 	index, isIndex := arrayIndex(segment)
 	if isIndex {
-		v.expand(jx.Array)
+		v.expand(wire.Array)
 	} else {
-		v.expand(jx.Object)
+		v.expand(wire.Object)
 	}
 	if v.members != nil {
 		return v.member(unescapeSegment(segment))
@@ -173,7 +172,7 @@ func (v *value) apply(d delta, nesting int) (err error) {
 }
 
 func (v *value) remove(segment string) {
-	v.expand(jx.Object)
+	v.expand(wire.Object)
 	if at := v.find(unescapeSegment(segment)); at >= 0 {
 		v.members = slices.Delete(v.members, at, at+1)
 	}
@@ -184,16 +183,16 @@ func (v *value) remove(segment string) {
 
 func (v *value) append(more value) error {
 	switch kind := v.kind(); {
-	case kind == jx.String && more.kind() == jx.String:
+	case kind == wire.String && more.kind() == wire.String:
 		// Joining the escaped forms also mends an emoji that was sent in halves.
 		if !v.isOwned {
 			v.raw, v.isOwned = slices.Clone(v.raw), true
 		}
 		v.raw = append(v.raw[:len(v.raw)-1], more.raw[1:]...)
-	case kind == jx.Array && more.kind() != jx.Array:
+	case kind == wire.Array && more.kind() != wire.Array:
 		v.expand(kind)
 		v.elements = append(v.elements, more)
-	case kind == more.kind() && kind != jx.Null:
+	case kind == more.kind() && kind != wire.Null:
 		v.expand(kind)
 		more.expand(kind)
 		v.elements = append(v.elements, more.elements...)
@@ -217,22 +216,19 @@ func (v *value) truncate(count []byte) error {
 		return errBadDelta
 	}
 	switch v.kind() {
-	case jx.Array:
-		v.expand(jx.Array)
+	case wire.Array:
+		v.expand(wire.Array)
 		v.elements = v.elements[:min(keep, len(v.elements))]
-	case jx.String:
-		text, _ := jx.DecodeBytes(v.raw).Str()
-		units := utf16.Encode([]rune(text))
-		var w jx.Writer
-		w.Str(string(utf16.Decode(units[:min(keep, len(units))])))
-		*v = value{raw: w.Buf, isOwned: true}
+	case wire.String:
+		units := utf16.Encode([]rune(wire.Text(v.raw)))
+		*v = value{raw: appendString(nil, []byte(string(utf16.Decode(units[:min(keep, len(units))])))), isOwned: true}
 	}
 	return nil
 }
 
 // patch applies a list of deltas, which inherit nothing from one another.
 func (v *value) patch(list []byte, nesting int) error {
-	r := wire.NewReader(list)
+	r := wire.Skim(list)
 	defer r.Close()
 	for range r.Array() {
 		var d delta
@@ -268,9 +264,8 @@ func (v *value) appendTo(buf []byte) []byte {
 	case v.members != nil:
 		buf = append(buf, '{')
 		for i := range v.members {
-			w := jx.Writer{Buf: buf}
-			w.ByteStr(v.members[i].key)
-			buf = append(v.members[i].appendTo(append(w.Buf, ':')), ',')
+			buf = append(appendString(buf, v.members[i].key), ':')
+			buf = append(v.members[i].appendTo(buf), ',')
 		}
 		return append(bytes.TrimSuffix(buf, []byte(",")), '}')
 	case v.elements != nil:
@@ -283,4 +278,12 @@ func (v *value) appendTo(buf []byte) []byte {
 		return append(buf, "null"...)
 	}
 	return append(buf, v.raw...)
+}
+
+func appendString(buf, text []byte) []byte {
+	if !slices.ContainsFunc(text, func(c byte) bool { return c < ' ' || c == '"' || c == '\\' }) {
+		return append(append(append(buf, '"'), text...), '"')
+	}
+	quoted, _ := json.Marshal(string(text)) // a string always encodes
+	return append(buf, quoted...)
 }

@@ -5,9 +5,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/go-faster/jx"
-
-	"citetrace/ingest/skim"
 	"citetrace/ingest/wire"
 	"citetrace/schema"
 )
@@ -59,7 +56,7 @@ func readEvent(payload []byte, previous delta, channel string) (e event, isSound
 			r.Skip()
 		}
 	}
-	return e, r.End() == nil
+	return e, r.Err() == nil
 }
 
 func isSet(r *wire.Reader) bool {
@@ -88,9 +85,9 @@ func (s *stream) typedEvent(e *event) {
 	case "error":
 		s.hasError = true
 	case "input_message":
-		s.site.decode(skim.Get(e.raw, "input_message"), func(d decoder) { s.keep(d.message()) })
+		s.site.decode(wire.Get(e.raw, "input_message"), func(d decoder) { s.keep(d.message()) })
 	case "server_ste_metadata":
-		s.site.decode(skim.Get(e.raw, "metadata"), s.readTurnMetadata)
+		s.site.decode(wire.Get(e.raw, "metadata"), s.readTurnMetadata)
 	case "ads":
 		s.site.decode(e.raw, func(d decoder) { s.advertisers = append(s.advertisers, d.advertisers()...) })
 	case "stream_handoff":
@@ -186,7 +183,7 @@ func (f *fragmentSet) read(d decoder, key string) {
 	switch {
 	case key == "logical_answer_id":
 		f.joinedID = d.String()
-	case key == "updates" && d.Next() == jx.Array:
+	case key == "updates" && d.Next() == wire.Array:
 		for range d.Array() {
 			for range d.Member("message_id") {
 				f.fragments = append(f.fragments, d.String())

@@ -152,7 +152,7 @@ func (s site) decode(data []byte, read func(decoder)) bool {
 	r := wire.NewReader(data)
 	defer r.Close()
 	read(decoder{r, s})
-	if r.End() != nil {
+	if r.Err() != nil {
 		return false
 	}
 	if key := r.Mismatch(); key != "" {

@@ -5,8 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/go-faster/jx"
-
+	"citetrace/ingest/wire"
 	"citetrace/schema"
 )
 
@@ -87,7 +86,7 @@ func (m *message) hasNoUsefulText() bool {
 
 // message returns nil for null.
 func (d decoder) message() *message {
-	if d.Next() != jx.Object {
+	if d.Next() != wire.Object {
 		d.Skip()
 		return nil
 	}
@@ -175,7 +174,7 @@ func (d decoder) text(m *message) {
 }
 
 func (d decoder) part(m *message) {
-	if d.Next() != jx.Object {
+	if d.Next() != wire.Object {
 		d.text(m)
 		return
 	}

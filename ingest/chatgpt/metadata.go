@@ -5,9 +5,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/go-faster/jx"
-
 	"citetrace/ingest/capture"
+	"citetrace/ingest/wire"
 	"citetrace/schema"
 )
 
@@ -129,14 +128,14 @@ func (d decoder) browserField(key []byte, m *message) {
 
 // queries accepts {queries: [...]}, a list of phrases and a list of {q}.
 func (d decoder) queries() (phrases []string) {
-	if d.Next() == jx.Object {
+	if d.Next() == wire.Object {
 		for range d.Member("queries") {
 			phrases = d.queries()
 		}
 		return phrases
 	}
 	for range d.Array() {
-		if d.Next() != jx.Object {
+		if d.Next() != wire.Object {
 			phrases = append(phrases, d.String())
 			continue
 		}
@@ -155,7 +154,7 @@ const (
 )
 
 func (d decoder) personalKind() (kind string) {
-	if d.Next() != jx.Object {
+	if d.Next() != wire.Object {
 		return safeKind(d.Label())
 	}
 	for range d.Member("type") {
@@ -194,7 +193,7 @@ func (d decoder) widgetState(m *message) {
 			m.own().report = d.message()
 		}
 	}
-	if d.Next() != jx.String {
+	if d.Next() != wire.String {
 		readReport(d)
 		return
 	}
@@ -206,7 +205,7 @@ func (d decoder) widgetState(m *message) {
 
 // time accepts epoch seconds, whole or not, and ISO text.
 func (d decoder) time() time.Time {
-	if d.Next() != jx.String {
+	if d.Next() != wire.String {
 		return schema.Epoch(d.Number().Value)
 	}
 	return capture.Time(d.String())
@@ -214,7 +213,7 @@ func (d decoder) time() time.Time {
 
 // looseString reads a field that holds other types in the normal course of things.
 func (d decoder) looseString() string {
-	if d.Next() == jx.String {
+	if d.Next() == wire.String {
 		return d.String()
 	}
 	d.Skip()
@@ -222,7 +221,7 @@ func (d decoder) looseString() string {
 }
 
 func (d decoder) firstString() (first string) {
-	if d.Next() != jx.Array {
+	if d.Next() != wire.Array {
 		return d.looseString()
 	}
 	for i := range d.Array() {

@@ -3,8 +3,7 @@ package chatgpt
 import (
 	"cmp"
 
-	"github.com/go-faster/jx"
-
+	"citetrace/ingest/wire"
 	"citetrace/schema"
 )
 
@@ -160,7 +159,7 @@ func (d decoder) oldReference() reference {
 				ref.start = int(start.Value)
 			}
 		case "metadata":
-			if d.Next() != jx.Object {
+			if d.Next() != wire.Object {
 				d.Skip()
 				continue
 			}

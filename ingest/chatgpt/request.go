@@ -7,6 +7,7 @@ import (
 	"net/http"
 
 	"citetrace/ingest/capture"
+	"citetrace/ingest/wire"
 	"citetrace/schema"
 )
 
@@ -18,7 +19,6 @@ type request struct {
 	offset                   float64
 }
 
-// readRequest uses what it can of a body that is cut.
 func readRequest(doc *capture.Document, found *capture.Findings) (r request) {
 	site{doc.At, found}.decode(doc.Exchange.Request, func(d decoder) {
 		for key := range d.Object() {
@@ -71,11 +71,7 @@ func readAsk(doc *capture.Document, found *capture.Findings) {
 	}
 	events := doc.Events
 	if bytes.HasPrefix(doc.Body, []byte("[")) { // a proxy's list of the events
-		s.site.decode(doc.Body, func(d decoder) {
-			for range d.Array() {
-				events = append(events, d.Raw())
-			}
-		})
+		events = wire.Elements(doc.Body)
 	}
 	for _, payload := range events {
 		s.feed(payload)

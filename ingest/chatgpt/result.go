@@ -6,8 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/go-faster/jx"
-
+	"citetrace/ingest/wire"
 	"citetrace/schema"
 )
 
@@ -117,7 +116,7 @@ func (d decoder) resultField(key []byte, r *result) {
 }
 
 func (d decoder) refID() (ref refID) {
-	if d.Next() == jx.String {
+	if d.Next() == wire.String {
 		return parseRefID(d.String())
 	}
 	for key := range d.Object() {

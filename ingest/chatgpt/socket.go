@@ -1,11 +1,10 @@
 package chatgpt
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/base64"
 	"strings"
-
-	"github.com/go-faster/jx"
 
 	"citetrace/ingest/capture"
 	"citetrace/ingest/wire"
@@ -25,15 +24,12 @@ type envelope struct {
 func readSocket(doc *capture.Document, found *capture.Findings) {
 	var envelopes []envelope
 	for _, frame := range doc.Exchange.Frames {
-		r := wire.NewReader(frame)
-		d := decoder{r, site{doc.At, found}}
-		for r.Err() == nil && (r.Next() == jx.Object || r.Next() == jx.Array) {
-			envelopes = d.envelopes(envelopes)
+		if len(frame) == 0 || frame[0] != '{' && frame[0] != '[' {
+			continue // a keep-alive
 		}
-		if r.Err() != nil {
+		if !(site{doc.At, found}).decode(frame, func(d decoder) { envelopes = d.envelopes(envelopes) }) {
 			found.Broken(doc)
 		}
-		r.Close()
 	}
 	if len(envelopes) > 0 {
 		found.Defer(doc.At, envelopes)
@@ -42,7 +38,7 @@ func readSocket(doc *capture.Document, found *capture.Findings) {
 
 // envelopes appends those that concern a turn.
 func (d decoder) envelopes(all []envelope) []envelope {
-	if d.Next() == jx.Array {
+	if d.Next() == wire.Array {
 		for range d.Array() {
 			all = d.envelopes(all)
 		}
@@ -78,7 +74,7 @@ func (d decoder) envelope(e *envelope, all []envelope) []envelope {
 		case "parent_stream_item_id":
 			e.parentID = d.looseString()
 		case "encoded_item":
-			e.events = d.Append(nil)
+			e.events = bytes.Clone(d.Bytes())
 		case "body": // the first half of 2024
 			if events, err := base64.StdEncoding.DecodeString(d.looseString()); err == nil && len(events) > 0 {
 				e.events = capture.ValidText(events, d.at, d.found)

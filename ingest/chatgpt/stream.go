@@ -5,9 +5,9 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+	"sync"
 
 	"citetrace/ingest/capture"
-	"citetrace/ingest/skim"
 	"citetrace/ingest/wire"
 	"citetrace/schema"
 )
@@ -102,7 +102,7 @@ func (s *stream) feed(payload []byte) {
 		s.applyDelta(&e)
 	default:
 		s.hasError = s.hasError || e.hasError
-		if id := skim.Get(e.message, "id"); id != nil { // each event repeats the whole message
+		if id := wire.Get(e.message, "id"); id != nil { // each event repeats the whole message
 			s.open(string(id), false).document = value{raw: payload}
 		}
 	}
@@ -173,13 +173,15 @@ func (s *stream) messages() []*message {
 	return messages
 }
 
+var buffers = sync.Pool{New: func() any { return new([]byte) }}
+
 func (s *stream) decodeChannel(slot *channel) (m *message) {
 	if slot.message != nil {
 		return slot.message
 	}
-	buffer := wire.Borrow()
-	defer wire.Return(buffer)
-	*buffer = slot.document.appendTo(*buffer)
+	buffer := buffers.Get().(*[]byte)
+	defer buffers.Put(buffer)
+	*buffer = slot.document.appendTo((*buffer)[:0])
 	isSound := s.site.decode(*buffer, func(d decoder) {
 		for key := range d.Object() {
 			switch string(key) {

@@ -8,8 +8,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/go-faster/jx"
-
+	"citetrace/ingest/wire"
 	"citetrace/schema"
 )
 
@@ -46,7 +45,7 @@ func (d decoder) tagResult(id string, tags *tagData) {
 		switch {
 		case string(key) == "componentName":
 			name = d.Label()
-		case string(key) == "state" && d.Next() == jx.Object:
+		case string(key) == "state" && d.Next() == wire.Object:
 			for range d.Member("items") {
 				pages = d.citedPages()
 			}

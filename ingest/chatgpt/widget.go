@@ -3,8 +3,7 @@ package chatgpt
 import (
 	"cmp"
 
-	"github.com/go-faster/jx"
-
+	"citetrace/ingest/wire"
 	"citetrace/schema"
 )
 
@@ -95,7 +94,7 @@ func (d decoder) place() schema.Mention {
 func (d decoder) reviewField(key []byte, m *schema.Mention) {
 	switch string(key) {
 	case "price":
-		if d.Next() == jx.Number {
+		if d.Next() == wire.Number {
 			m.Price = string(d.Raw())
 		} else {
 			m.Price = d.looseString()
@@ -115,11 +114,11 @@ func (d decoder) reviewField(key []byte, m *schema.Mention) {
 // so only names are kept.
 func (d decoder) advertisers() (names []string) {
 	switch d.Next() {
-	case jx.Array:
+	case wire.Array:
 		for range d.Array() {
 			names = append(names, d.advertisers()...)
 		}
-	case jx.Object:
+	case wire.Object:
 		for key := range d.Object() {
 			if string(key) != "advertiser_brand" {
 				names = append(names, d.advertisers()...)

@@ -14,11 +14,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/go-faster/jx"
-
 	"citetrace/ingest/capture"
 	"citetrace/ingest/reply"
 	"citetrace/ingest/sse"
+	"citetrace/ingest/wire"
 	"citetrace/schema"
 )
 
@@ -69,10 +68,11 @@ func isPair(doc *capture.Document) bool {
 // first returns the first element of the list under a key.
 func first(doc *capture.Document, key string) *capture.Document {
 	element := &capture.Document{}
-	decoder := jx.DecodeBytes(doc.Field(key))
-	if list, err := decoder.ArrIter(); err == nil && list.Next() {
-		decoder.Next() // moves past white space
-		element.Body, _ = decoder.Raw()
+	r := wire.Skim(doc.Field(key))
+	defer r.Close()
+	for range r.Array() {
+		element.Body = r.Raw()
+		break
 	}
 	return element
 }

@@ -6,10 +6,9 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/go-faster/jx"
-
 	"citetrace/ingest/capture"
 	"citetrace/ingest/reply"
+	"citetrace/ingest/wire"
 	"citetrace/schema"
 )
 
@@ -91,12 +90,8 @@ var snakeKey = regexp.MustCompile(`"[a-z]+(?:_[a-z]+)+"\s*:`)
 // events, or the array that a stream is without alt=sse.
 func chunksOf(doc *capture.Document) [][]byte {
 	chunks := slices.Clone(doc.Events)
-	if decoder := jx.DecodeBytes(doc.Body); decoder.Next() == jx.Array {
-		_ = decoder.Arr(func(element *jx.Decoder) error { // what a cut array holds is still read
-			raw, err := element.Raw()
-			chunks = append(chunks, raw)
-			return err
-		})
+	if bytes.HasPrefix(doc.Body, []byte("[")) {
+		chunks = append(chunks, wire.Elements(doc.Body)...)
 	} else if doc.Body != nil {
 		chunks = append(chunks, doc.Body)
 	}

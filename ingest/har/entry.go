@@ -6,33 +6,32 @@ import (
 	"bytes"
 	"cmp"
 	"net/url"
-	"slices"
 	"strings"
 
-	"github.com/go-faster/jx"
-
 	"citetrace/ingest/capture"
-	"citetrace/ingest/skim"
 	"citetrace/ingest/wire"
 )
 
 // Endpoint reads what an entry asked for, and nothing else of it.
 func Endpoint(raw []byte) capture.Endpoint {
 	var method, address string
-	r := wire.NewReader(skim.Get(raw, "request"))
+	r := wire.Skim(raw)
 	defer r.Close()
-	for key := range r.Object() {
-		switch string(key) {
-		case "method":
-			method = r.Label()
-		case "url":
-			address = r.String()
-		default:
-			r.Skip()
+	for range r.Member("request") {
+		for key := range r.Object() {
+			switch string(key) {
+			case "method":
+				method = r.Label()
+			case "url":
+				address = r.String()
+			default:
+				r.Skip()
+			}
+			if method != "" && address != "" {
+				break
+			}
 		}
-		if method != "" && address != "" {
-			break
-		}
+		break
 	}
 	_, address, _ = strings.Cut(strings.ToValidUTF8(address, "\uFFFD"), "://")
 	address, _, _ = strings.Cut(address, "#")
@@ -79,10 +78,7 @@ type Reader struct {
 
 // Read decodes an entry and passes it to use, or reports that its JSON is broken.
 func (u Reader) Read(raw []byte, endpoint capture.Endpoint, use func(*capture.Document)) {
-	buffer := wire.Borrow()
-	defer wire.Return(buffer)
-	*buffer = slices.Grow(*buffer, len(raw))
-	e := entry{response: body{text: *buffer}}
+	var e entry
 	r := wire.NewReader(raw)
 	defer r.Close()
 	if e.read(r); r.Err() != nil {
@@ -172,7 +168,7 @@ func readForm(r *wire.Reader) url.Values {
 
 // readPair accepts {name, value} and, as some writers have it, [name, value].
 func readPair(r *wire.Reader) (name, value []byte) {
-	if r.Next() == jx.Array {
+	if r.Next() == wire.Array {
 		for i := range r.Array() {
 			if value = r.Bytes(); i == 0 {
 				name, value = value, nil
@@ -197,7 +193,7 @@ func (b *body) read(r *wire.Reader) {
 	for key := range r.Object() {
 		switch string(key) {
 		case "text":
-			b.text = r.Append(b.text[:0])
+			b.text = r.Bytes()
 		case "_file":
 			b.file = r.String()
 		case "mimeType":

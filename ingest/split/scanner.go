@@ -7,7 +7,7 @@ import (
 	"sync"
 
 	"citetrace/ingest/capture"
-	"citetrace/ingest/skim"
+	"citetrace/ingest/wire"
 )
 
 // A block is large enough to make hand-overs rare, and small enough to still
@@ -95,7 +95,7 @@ func (s *scanner) take(c byte) bool {
 // first. The value is good until the next refill, unless it joins the batch.
 func (s *scanner) value() []byte {
 	for s.peek() != 0 {
-		if value := skim.First(s.buf[s.pos:]); value != nil {
+		if value := wire.First(s.buf[s.pos:]); value != nil {
 			s.pos += len(value)
 			return s.buf[s.pos-len(value) : s.pos : s.pos]
 		}

@@ -7,8 +7,8 @@ import (
 	"errors"
 	"io"
 
-	"citetrace/ingest/skim"
 	"citetrace/ingest/sse"
+	"citetrace/ingest/wire"
 )
 
 // A Kind says how to read a Value.
@@ -137,7 +137,7 @@ func (s *splitter) topLevel() error {
 	if s.isLines {
 		// A broken line must not swallow the lines after it.
 		line := bytes.TrimSpace(s.line())
-		if string(line) == "[DONE]" || len(line) > 1 && skim.First(line) == nil && !errors.Is(s.err, errTooLarge) {
+		if string(line) == "[DONE]" || len(line) > 1 && wire.First(line) == nil && !errors.Is(s.err, errTooLarge) {
 			s.pos += len(line)
 			s.add(JSON, line)
 			return nil
@@ -250,7 +250,7 @@ func (s *splitter) object(read func(key string) (bool, error)) error {
 }
 
 func (s *splitter) surprise() error {
-	if s.peek() == 0 || s.err != nil && skim.First(s.buf[s.pos:]) == nil {
+	if s.peek() == 0 || s.err != nil && wire.First(s.buf[s.pos:]) == nil {
 		return ErrCut
 	}
 	return ErrSyntax
