@@ -4,7 +4,7 @@ import (
 	"errors"
 	"io"
 	"os"
-	"runtime/debug"
+	"runtime"
 	"strings"
 	"time"
 
@@ -118,9 +118,9 @@ func loadInto(c *cli.Context, db *store.DB, roots []input.Root) (*receipt, error
 
 // readRoots is ingest.Read with a progress bar.
 func readRoots(c *cli.Context, roots []input.Root, sink ingest.Sink, options ingest.Options) (*ingest.Receipt, error) {
-	// A load's live heap is a few blocks, so by default Go would collect
-	// every few milliseconds. This ballast-free way trades 64 MiB for that time.
-	defer debug.SetGCPercent(debug.SetGCPercent(400))
+	// A load's live heap is a few blocks, so Go would collect every few
+	// milliseconds. This is never touched, and spaces the collections out.
+	defer runtime.KeepAlive(make([]byte, 32<<20))
 	options.Stdin = c.App.Reader
 	if bar := newProgressBar(c.App.ErrWriter, roots); bar != nil {
 		options.Advance = func(bytes int64) { _ = bar.Add64(bytes) }

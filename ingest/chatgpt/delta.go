@@ -77,7 +77,7 @@ func (v *value) expand(otherwise wire.Type) {
 		}
 		return
 	}
-	v.members = make([]member, 0, 12)
+	v.members = make([]member, 0, 16)
 	for key := range r.Object() {
 		v.members = append(v.members, member{key, value{raw: r.Raw()}})
 	}

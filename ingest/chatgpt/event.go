@@ -85,11 +85,11 @@ func (s *stream) typedEvent(e *event) {
 	case "error":
 		s.hasError = true
 	case "input_message":
-		s.site.decode(wire.Get(e.raw, "input_message"), func(d decoder) { s.keep(d.message()) })
+		s.decodePart(wire.Get(e.raw, "input_message"), func(d decoder) { s.keep(d.message()) })
 	case "server_ste_metadata":
-		s.site.decode(wire.Get(e.raw, "metadata"), s.readTurnMetadata)
+		s.decodePart(wire.Get(e.raw, "metadata"), s.readTurnMetadata)
 	case "ads":
-		s.site.decode(e.raw, func(d decoder) { s.advertisers = append(s.advertisers, d.advertisers()...) })
+		s.decodePart(e.raw, func(d decoder) { s.advertisers = append(s.advertisers, d.advertisers()...) })
 	case "stream_handoff":
 		s.isHandedOff, read = true, s.readHandOff
 	case "content_references_patch":
@@ -104,7 +104,7 @@ func (s *stream) typedEvent(e *event) {
 		}
 	}
 	if read != nil {
-		s.site.decode(e.raw, func(d decoder) {
+		s.decodePart(e.raw, func(d decoder) {
 			for key := range d.Object() {
 				read(d, string(key))
 			}

@@ -148,8 +148,12 @@ type decoder struct {
 }
 
 // decode runs read on data and reports whether the JSON was sound.
-func (s site) decode(data []byte, read func(decoder)) bool {
-	r := wire.NewReader(data)
+func (s site) decode(data []byte, read func(decoder)) bool { return s.read(wire.NewReader(data), read) }
+
+// decodePart is decode for JSON that was checked as part of its event.
+func (s site) decodePart(data []byte, read func(decoder)) bool { return s.read(wire.Skim(data), read) }
+
+func (s site) read(r *wire.Reader, read func(decoder)) bool {
 	defer r.Close()
 	read(decoder{r, s})
 	if r.Err() != nil {

@@ -182,7 +182,7 @@ func (s *stream) decodeChannel(slot *channel) (m *message) {
 	buffer := buffers.Get().(*[]byte)
 	defer buffers.Put(buffer)
 	*buffer = slot.document.appendTo((*buffer)[:0])
-	isSound := s.site.decode(*buffer, func(d decoder) {
+	isSound := s.decodePart(*buffer, func(d decoder) {
 		for key := range d.Object() {
 			switch string(key) {
 			case "message":

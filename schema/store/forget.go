@@ -80,7 +80,7 @@ func (db *DB) copyAllBut(ctx context.Context, path, account string) error {
 	if _, err := db.attachOther(ctx, path); err != nil {
 		return err
 	}
-	err := db.transact(ctx, func(tx *transaction) error {
+	return db.transact(ctx, func(tx *transaction) error {
 		if err := tx.refuseForeignObjects(ctx, path); err != nil {
 			return err
 		}
@@ -95,10 +95,6 @@ func (db *DB) copyAllBut(ctx context.Context, path, account string) error {
 		}
 		return nil
 	})
-	if err == nil {
-		_, err = db.ExecContext(ctx, "checkpoint "+catalog) // Close would not tell of a full disk
-	}
-	return explain(db.path, err)
 }
 
 // refuseForeignObjects protects what an analyst has added: a table could hold

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"errors"
+	"fmt"
 	"runtime"
 	"sync"
 
@@ -14,7 +15,7 @@ import (
 // A turn that is new is appended at once, whole, by one of several writers that
 // each have their own transaction; compressing is most of a load's time, and
 // this spreads it over the cores. Further copies wait until those have
-// committed and are then merged. The receipt commits last, so after a crash no
+// committed and are then merged. The receipt commits last, so after a failure no
 // file counts as loaded and the same command finishes the job.
 type Loader struct {
 	db     *DB
@@ -42,8 +43,11 @@ type writer struct {
 type origin struct{ recordID, fileID, account string }
 
 const (
-	mostWriters      = 4
-	mostWaitingBytes = 48 << 20
+	mostWriters        = 3
+	megabytesPerWriter = 120
+	// A turn with more text than this would not fit that memory limit.
+	giantTurnBytes   = 8 << 20
+	mostWaitingBytes = 32 << 20
 )
 
 // NewLoader starts a load, which ends with Finish or Abandon.
@@ -56,9 +60,16 @@ func (db *DB) NewLoader(ctx context.Context) (*Loader, error) {
 	if err != nil {
 		return nil, err
 	}
+	// Each writer must run its own inserts. With threads of its own, DuckDB
+	// hands them over and lets the writer spin until they are done.
+	writers := min(runtime.GOMAXPROCS(0), mostWriters)
+	if _, err := db.ExecContext(ctx, fmt.Sprintf("set threads = 1; set memory_limit = '%dMB'", max(2, writers)*megabytesPerWriter)); err != nil {
+		ledger.tx.rollBack()
+		return nil, err
+	}
 	l := &Loader{
 		db: db, index: newIndex(db, before["records"] == 0), ledger: ledger, before: before,
-		writers: make(chan *writer, min(runtime.GOMAXPROCS(0), mostWriters)), waiting: map[string]*schema.Turn{},
+		writers: make(chan *writer, writers), waiting: map[string]*schema.Turn{},
 	}
 	for range cap(l.writers) {
 		l.writers <- &writer{tables: schema.TurnTables()}
@@ -96,23 +107,41 @@ func (l *Loader) write(w *writer, copies []schema.Copy, hashes []uint64) (isFull
 	if err != nil {
 		return false, err
 	}
-	for i, c := range copies {
-		switch novelties[i] {
-		case newTurn:
-			if w.tx == nil {
-				if w.tx, err = l.db.begin(ctx); err != nil {
-					return false, err
-				}
-			}
-			if err := w.tx.appendTurn(w.tables, c.Turn); err != nil {
-				l.fail(err)
-				return false, err
-			}
-		case newCopy:
-			isFull = l.wait(c) || isFull
+	for i := 0; i < len(copies) && err == nil; i++ {
+		if sizeOf(copies[i].Turn) > giantTurnBytes {
+			_, err = l.db.ExecContext(ctx, roomyMemory)
+		}
+		switch {
+		case err != nil:
+		case novelties[i] == newTurn:
+			err = w.append(ctx, l.db, copies[i].Turn)
+		case novelties[i] == newCopy:
+			isFull = l.wait(copies[i]) || isFull
 		}
 	}
-	return isFull, nil
+	if err != nil {
+		l.fail(err)
+	}
+	return isFull, err
+}
+
+func (w *writer) append(ctx context.Context, db *DB, turn *schema.Turn) (err error) {
+	if w.tx == nil {
+		if w.tx, err = db.begin(ctx); err != nil {
+			return err
+		}
+	}
+	return w.tx.appendTurn(w.tables, turn)
+}
+
+// sizeOf estimates the memory that a turn takes.
+func sizeOf(turn *schema.Turn) int {
+	const bytesPerRow = 500
+	size := len(turn.Prompt) + len(turn.Answer) + len(turn.Reasoning) + bytesPerRow*(1+len(turn.Sources)+len(turn.Citations))
+	for i := range turn.Sources {
+		size += len(turn.Sources[i].Snippet)
+	}
+	return size
 }
 
 // wait queues a copy and reports whether it is the one that filled the queue.
@@ -125,9 +154,8 @@ func (l *Loader) wait(c schema.Copy) bool {
 	}
 	l.waiting[turn.ID] = turn
 	l.waitingOrigin = append(l.waitingOrigin, origin{turn.ID, c.FileID, c.Turn.Account})
-	const bytesPerRow = 700
 	wasFull := l.waitingBytes > mostWaitingBytes
-	l.waitingBytes += len(turn.Prompt) + len(turn.Answer) + len(turn.Reasoning) + bytesPerRow*(1+len(turn.Sources))
+	l.waitingBytes += sizeOf(turn)
 	return !wasFull && l.waitingBytes > mostWaitingBytes
 }
 
@@ -194,6 +222,10 @@ func (l *Loader) fail(err error) {
 func (l *Loader) Finish(files []*schema.File, labels schema.Labels) (Summary, error) {
 	ctx := context.Background()
 	if err := l.mergeWaiting(); err != nil {
+		l.Abandon()
+		return Summary{}, err
+	}
+	if _, err := l.db.ExecContext(ctx, "reset threads; "+roomyMemory); err != nil {
 		l.Abandon()
 		return Summary{}, err
 	}

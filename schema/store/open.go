@@ -2,6 +2,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"database/sql/driver"
@@ -19,8 +20,9 @@ import (
 // A DB is an open database. Its tables and views need no qualifier.
 type DB struct {
 	*sql.DB
-	path    string
-	cleanUp []func()
+	path      string
+	isWritten bool
+	cleanUp   []func()
 }
 
 const (
@@ -30,10 +32,13 @@ const (
 	settings = "?autoinstall_known_extensions=false&allow_community_extensions=false"
 
 	// Each writer holds a row group per table in memory, so small ones keep
-	// memory flat.
-	writeOptions = "row_group_size 16384"
-	// Without these, a checkpoint merges and compresses row groups a second time.
-	writeSettings = "set max_vacuum_tasks = 0; set write_buffer_row_group_count = 1; set checkpoint_threshold = '1GB'"
+	// memory flat. With no write-ahead log nothing is written twice, and all that
+	// a command did becomes durable at once, in the checkpoint of Close.
+	writeOptions = "row_group_size 16384, recovery_mode no_wal_writes"
+	// Vacuuming would merge and compress row groups a second time.
+	writeSettings = "set max_vacuum_tasks = 0; set write_buffer_row_group_count = 1; " + roomyMemory
+	// DuckDB caches blocks up to its memory limit, and spills past it.
+	roomyMemory = "set memory_limit = '2GB'"
 )
 
 // Open opens an existing database for reading.
@@ -82,6 +87,7 @@ func OpenForWriting(ctx context.Context, path string) (*DB, error) {
 	if err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
+	db.isWritten = true
 	return db, nil
 }
 
@@ -91,10 +97,7 @@ func OpenTemporary(ctx context.Context) (*DB, error) {
 	if err != nil {
 		return nil, err
 	}
-	if _, err = db.ExecContext(ctx, "set memory_limit = '256MB'"); err == nil { // the rest spills
-		err = db.upgrade(ctx)
-	}
-	if err != nil {
+	if err := db.upgrade(ctx); err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
 	return db, nil
@@ -132,9 +135,12 @@ func attachSQL(path, name, options string) string {
 	return fmt.Sprintf("attach %s as %s (type duckdb, %s);", quote(path), name, options)
 }
 
-// Close writes out what is committed and releases the file.
-func (db *DB) Close() error {
-	err := db.DB.Close()
+// Close makes what was committed durable, and releases the file.
+func (db *DB) Close() (err error) {
+	if db.isWritten { // DuckDB would do this itself, but not tell of a full disk
+		_, err = db.ExecContext(context.Background(), "checkpoint "+catalog)
+	}
+	err = cmp.Or(explain(db.path, err), db.DB.Close())
 	for _, cleanUp := range db.cleanUp {
 		cleanUp()
 	}
