@@ -89,6 +89,9 @@ func load(c *cli.Context, paths []string) error {
 	}
 	done.database = path
 	next := "citetrace report overview"
+	if done.BareSearches > 0 && done.BareSearches == done.Added["records"] {
+		next = "citetrace report search-locales"
+	}
 	if c.IsSet("db") && os.Getenv("CITETRACE_DB") != path {
 		next += " --db " + shellWords(path)
 	}

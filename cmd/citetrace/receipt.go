@@ -49,7 +49,7 @@ func verdict(c *cli.Context, files []*schema.File) error {
 	case c.Err() != nil:
 		return errors.New("interrupted; run the same command to finish")
 	case counts[schema.Loaded]+counts[schema.Unchanged]+counts[schema.PartlyLoaded] == 0:
-		return errors.New("no usable capture was found")
+		return errors.New("none of the files could be used")
 	case counts[schema.PartlyLoaded]+counts[schema.Rejected] > 0:
 		return errPartial
 	}
@@ -91,6 +91,9 @@ func (r *receipt) printEndings(w io.Writer) {
 	}
 	if total > 0 {
 		fmt.Fprintf(w, "%s: %s\n", counted(total, "answer"), strings.Join(parts, ", "))
+	}
+	if r.BareSearches > 0 {
+		fmt.Fprintln(w, counted(r.BareSearches, "search-engine response"))
 	}
 }
 

@@ -178,7 +178,7 @@ func (s site) jsonCall(text string) (commands []schema.Command) {
 	isSound := s.decode([]byte(text), func(d decoder) {
 		for key := range d.Object() {
 			kind := s.commandKind(string(key))
-			add := func() {
+			readOne := func() {
 				a := d.arguments()
 				commands = append(commands, a.commands(kind)...)
 			}
@@ -187,12 +187,12 @@ func (s site) jsonCall(text string) (commands []schema.Command) {
 				d.Skip()
 			case d.Next() == wire.Array:
 				for range d.Array() {
-					add()
+					readOne()
 				}
 			case d.Next() == wire.Null:
 				d.Skip()
 			default:
-				add()
+				readOne()
 			}
 		}
 	})

@@ -169,8 +169,9 @@ func (p *referencePatch) applyTo(m *message) {
 	for _, ref := range p.references {
 		isPatched[ref.start] = true
 	}
-	kept := slices.DeleteFunc(m.references, func(ref reference) bool { return isPatched[ref.start] })
-	m.own().references = append(kept, p.references...)
+	e := m.own()
+	e.references = slices.DeleteFunc(e.references, func(ref reference) bool { return isPatched[ref.start] })
+	e.references = append(e.references, p.references...)
 }
 
 // A fragmentSet names an answer that was streamed twice: in pieces, and joined.

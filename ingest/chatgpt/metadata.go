@@ -60,11 +60,11 @@ func (d decoder) evidenceField(key []byte, m *message) {
 		}
 	case "content_references":
 		for range d.Array() {
-			m.own().references = append(m.references, d.reference())
+			add(&m.own().references, d.reference())
 		}
 	case "citations":
 		for range d.Array() {
-			m.own().oldReferences = append(m.oldReferences, d.oldReference())
+			add(&m.own().oldReferences, d.oldReference())
 		}
 	case "model_dil_v2":
 		d.tagResults(m)
@@ -72,12 +72,12 @@ func (d decoder) evidenceField(key []byte, m *message) {
 		d.tagComponents(m)
 	case "personal_sources":
 		for range d.Array() {
-			m.own().personalKinds = append(m.personalKinds, d.personalKind())
+			add(&m.own().personalKinds, d.personalKind())
 		}
 	case "conversation_context_citation_metadata":
 		for range d.Array() {
 			for range d.Member("citation") {
-				m.own().personalItems = append(m.personalItems, d.contextKind())
+				add(&m.own().personalItems, d.contextKind())
 			}
 		}
 	case "chatgpt_sdk":
@@ -111,7 +111,7 @@ func (d decoder) browserField(key []byte, m *message) {
 		isURL := string(key) == "n7jupd_urls"
 		for i := range d.Array() {
 			if i == len(m.browsed) {
-				m.own().browsed = append(m.browsed, result{})
+				add(&m.own().browsed, result{})
 			}
 			if isURL {
 				m.browsed[i].URL = d.String()
@@ -233,3 +233,5 @@ func (d decoder) firstString() (first string) {
 	}
 	return first
 }
+
+func add[T any](list *[]T, item T) { *list = append(*list, item) }

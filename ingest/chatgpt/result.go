@@ -60,7 +60,7 @@ func (d decoder) resultGroups(m *message) {
 		}
 	}
 	if len(list) > 0 {
-		m.own().lists = append(m.lists, slices.Clone(list))
+		add(&m.own().lists, slices.Clone(list))
 	}
 }
 

@@ -2,7 +2,6 @@ package split
 
 import (
 	"bytes"
-	"errors"
 	"io"
 	"sync"
 
@@ -28,8 +27,6 @@ type scanner struct {
 	batch Batch
 }
 
-var errTooLarge = errors.New("too large")
-
 // refill reads more, after passing on the values found so far.
 func (s *scanner) refill() bool {
 	if s.err != nil {
@@ -37,7 +34,7 @@ func (s *scanner) refill() bool {
 	}
 	kept := s.buf[s.mark:]
 	if len(kept) >= capture.LargestDocument {
-		s.err = errTooLarge
+		s.err = ErrTooLarge
 		return false
 	}
 	var next []byte

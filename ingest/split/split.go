@@ -73,9 +73,7 @@ func IsText(head []byte) bool {
 func Split(text io.Reader, isKnown func(value []byte) bool, emit func(*Batch) error) (Outline, error) {
 	s := &splitter{scanner: scanner{source: text, emit: emit}, isKnown: isKnown}
 	err := s.text()
-	if errors.Is(s.err, errTooLarge) {
-		err = ErrTooLarge
-	} else if errors.Is(s.err, io.ErrUnexpectedEOF) {
+	if errors.Is(s.err, io.ErrUnexpectedEOF) {
 		err = ErrCut
 	} else if s.err != nil && !errors.Is(s.err, io.EOF) {
 		err = s.err
@@ -125,7 +123,7 @@ func (s *splitter) eventStream() error {
 	for more := true; more; {
 		more = s.refill()
 	}
-	if !errors.Is(s.err, errTooLarge) {
+	if !errors.Is(s.err, ErrTooLarge) {
 		s.batch.Values = append(s.batch.Values, Value{Kind: EventStream, Raw: s.buf[s.pos:]})
 	}
 	return nil
@@ -137,7 +135,7 @@ func (s *splitter) topLevel() error {
 	if s.isLines {
 		// A broken line must not swallow the lines after it.
 		line := bytes.TrimSpace(s.line())
-		if string(line) == "[DONE]" || len(line) > 1 && wire.First(line) == nil && !errors.Is(s.err, errTooLarge) {
+		if string(line) == "[DONE]" || len(line) > 1 && wire.First(line) == nil && !errors.Is(s.err, ErrTooLarge) {
 			s.pos += len(line)
 			s.add(JSON, line)
 			return nil
@@ -166,7 +164,7 @@ func (s *splitter) element(kind Kind) ([]byte, error) {
 	switch {
 	case value != nil:
 		s.add(kind, value)
-	case errors.Is(s.err, errTooLarge) && s.pos < len(s.buf):
+	case errors.Is(s.err, ErrTooLarge) && s.pos < len(s.buf):
 		if !s.discardValue() {
 			return nil, ErrTooLarge
 		}

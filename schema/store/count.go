@@ -28,7 +28,9 @@ func (db *DB) Count(ctx context.Context) (Counts, error) {
 // A Summary is what a load did to the database.
 type Summary struct {
 	Added, Total Counts
-	Endings      map[schema.Ending]int64 // of the turns in the files that were read
+	// Of the records in the files that were read:
+	Endings      map[schema.Ending]int64
+	BareSearches int64
 }
 
 // Summarise compares the database with its earlier counts.
@@ -51,11 +53,11 @@ func (db *DB) Summarise(ctx context.Context, before Counts, files []*schema.File
 		return s, nil
 	}
 	var ending schema.Ending
-	var turns int64
-	return s, eachRow(ctx, db, `select ending, count(*) from records where record_id in (
+	var turns, searches int64
+	return s, eachRow(ctx, db, `select ending, count(*), count(*) filter (is_bare_search) from labelled_records where record_id in (
 		select record_id from record_files where file_id in (select unnest(?::varchar[]))) group by ending`,
-		[]any{ids}, []any{&ending, &turns}, func() error {
-			s.Endings[ending] = turns
+		[]any{ids}, []any{&ending, &turns, &searches}, func() error {
+			s.Endings[ending], s.BareSearches = turns-searches, s.BareSearches+searches
 			return nil
 		})
 }

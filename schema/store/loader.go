@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"runtime"
 	"sync"
@@ -38,9 +37,6 @@ type writer struct {
 	tables []schema.Table
 	hasher schema.Hasher
 }
-
-// An origin is who sent a waiting copy.
-type origin struct{ recordID, fileID, account string }
 
 const (
 	mostWriters        = 3
@@ -142,64 +138,6 @@ func sizeOf(turn *schema.Turn) int {
 		size += len(turn.Sources[i].Snippet)
 	}
 	return size
-}
-
-// wait queues a copy and reports whether it is the one that filled the queue.
-func (l *Loader) wait(c schema.Copy) bool {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	turn := c.Turn
-	if earlier := l.waiting[turn.ID]; earlier != nil {
-		turn = schema.Merge(earlier, turn)
-	}
-	l.waiting[turn.ID] = turn
-	l.waitingOrigin = append(l.waitingOrigin, origin{turn.ID, c.FileID, c.Turn.Account})
-	wasFull := l.waitingBytes > mostWaitingBytes
-	l.waitingBytes += sizeOf(turn)
-	return !wasFull && l.waitingBytes > mostWaitingBytes
-}
-
-// mergeWaiting commits every writer, then merges the waiting copies.
-func (l *Loader) mergeWaiting() error {
-	l.pause.Lock()
-	defer l.pause.Unlock()
-	writers := l.takeWriters()
-	defer func() {
-		for _, w := range writers {
-			l.writers <- w
-		}
-	}()
-	if l.failure != nil {
-		return l.failure
-	}
-	failures := make([]error, len(writers))
-	var commits sync.WaitGroup
-	for i, w := range writers {
-		if tx := w.tx; tx != nil {
-			w.tx = nil
-			commits.Go(func() { failures[i] = tx.commit() })
-		}
-	}
-	commits.Wait()
-	if l.failure = explain(l.db.path, errors.Join(failures...)); l.failure != nil || len(l.waiting) == 0 {
-		return l.failure
-	}
-	l.failure = l.db.transact(context.Background(), l.merge)
-	return l.failure
-}
-
-func (l *Loader) merge(tx *transaction) error {
-	accounts, err := tx.mergeTurns(context.Background(), l.waiting)
-	if err != nil {
-		return err
-	}
-	for _, from := range l.waitingOrigin {
-		if stored := accounts[from.recordID]; stored != from.account {
-			l.ledger.noteSharedTurn(from.fileID, stored)
-		}
-	}
-	l.waiting, l.waitingOrigin, l.waitingBytes = map[string]*schema.Turn{}, nil, 0
-	return nil
 }
 
 func (l *Loader) takeWriters() []*writer {
