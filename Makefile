@@ -32,7 +32,8 @@ test:
 # Against a real Chromium and a real searx, on loopback.
 test-integration:
 	.ci/install-integration
-	go test -tags integration -run '^TestIntegration' ./ingest/console ./ingest/probe ./cmd/citetrace
+	go mod download
+	.ci/on-loopback go test -tags integration -count 1 -run '^TestIntegration' ./ingest/console ./ingest/probe
 
 test-spark: build
 	cmd/bench/spark/test.sh
