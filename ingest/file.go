@@ -109,7 +109,7 @@ func (l *load) readText(f *file, in *input.File) {
 		f.fail(err)
 	}
 	l.finish(f)
-	if identity.Hash == "" && f.isRecognised && (err == nil || errors.Is(err, split.ErrCut)) {
+	if identity.Hash == "" && (f.isRecognised || f.isEmptyDump()) && (err == nil || errors.Is(err, split.ErrCut)) {
 		identity = in.Identify()
 	}
 	if identity.Hash != "" && l.ctx.Err() == nil {

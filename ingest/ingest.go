@@ -123,7 +123,7 @@ func (l *load) receipt() *Receipt {
 			if l.loaded[content] {
 				f.Outcome, f.Problems = schema.Unchanged, nil
 			}
-			l.loaded[content] = true
+			l.loaded[content] = l.loaded[content] || f.Records > 0 // empty dumps are alike, yet each is news
 		}
 		receipt.Files = append(receipt.Files, &f.File)
 	}

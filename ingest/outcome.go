@@ -52,10 +52,9 @@ func (f *file) conclude() {
 		})
 	}
 	f.listProblems()
-	isEmptyDump := f.outline.IsList && f.outline.Entries == 0
 	hasLoss := slices.ContainsFunc(f.Problems, func(p schema.Problem) bool { return p.Kind == string(capture.Loss) })
 	switch {
-	case !hasLoss && (f.isRecognised || isEmptyDump):
+	case !hasLoss && (f.isRecognised || f.isEmptyDump()):
 		f.Outcome = schema.Loaded
 	case hasLoss && f.Records > 0:
 		f.Outcome = schema.PartlyLoaded
@@ -65,6 +64,8 @@ func (f *file) conclude() {
 		f.concludeUnrecognised()
 	}
 }
+
+func (f *file) isEmptyDump() bool { return f.outline.IsList && f.outline.Entries == 0 }
 
 func (f *file) concludeUnrecognised() {
 	p := schema.Problem{

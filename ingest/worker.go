@@ -85,9 +85,27 @@ func (h *harvest) readJSON(doc *capture.Document) {
 	case match == capture.Event:
 		h.file.stream.CompareAndSwap(nil, format)
 		h.file.keepStray(doc)
-	case !bytes.HasPrefix(doc.Body, []byte("[")) || !h.readEvents(wire.Elements(doc.Body), doc.At):
+	case !bytes.HasPrefix(doc.Body, []byte("[")) || !h.readArray(wire.Elements(doc.Body), doc.At):
 		h.file.keepStray(doc)
 	}
+}
+
+// readArray reads an array inside an array: a shard of an export, or a stream.
+func (h *harvest) readArray(elements [][]byte, at capture.Position) bool {
+	if len(elements) == 0 {
+		return true
+	}
+	if _, match := h.load.match(&capture.Document{Body: elements[0]}); match != capture.Whole {
+		return h.readEvents(elements, at)
+	}
+	for _, element := range elements {
+		if element[0] == '{' {
+			h.readJSON(&capture.Document{At: at, Body: element})
+		} else {
+			h.file.keepStray(&capture.Document{At: at, Body: element})
+		}
+	}
+	return true
 }
 
 // readEvents reads a stream if a format knows one of its first events.

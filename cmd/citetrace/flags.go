@@ -16,6 +16,9 @@ func dbFlag() cli.Flag {
 	}
 }
 
+// unusedDBFlag lets a script pass --db to every command alike.
+func unusedDBFlag() cli.Flag { return &cli.StringFlag{Name: "db", Hidden: true} }
+
 // flagsFirst moves a command's flags between its name and its arguments, the
 // only place where urfave/cli reads them. It also returns the command's name
 // and a space, or nothing.

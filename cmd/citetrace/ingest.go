@@ -41,7 +41,7 @@ func checkCommand() *cli.Command {
 		Usage:       "tell whether captures are usable, storing nothing",
 		ArgsUsage:   "PATH...",
 		Description: pathsHelp + "\n\ncitetrace check chatgpt.com.har",
-		Flags:       []cli.Flag{accountFlag()},
+		Flags:       []cli.Flag{accountFlag(), unusedDBFlag()},
 		Action: func(c *cli.Context) error {
 			roots, err := listRoots(c, c.Args().Slice())
 			if err != nil {

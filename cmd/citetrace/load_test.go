@@ -137,6 +137,17 @@ func TestANewerParserReadsAFileAgainAndReplacesItsRecords(t *testing.T) {
 	}
 }
 
+func TestATurnKeepsItsProvenanceWhenItsFileIsOverwritten(t *testing.T) {
+	db, path := filepath.Join(t.TempDir(), "a.duckdb"), filepath.Join(t.TempDir(), "x.json")
+	const conversation = `{"id":"%s","mapping":{"u":{"message":{"author":{"role":"user"}}}}}`
+	for _, content := range []string{"[" + conversation + " broken]", conversation} {
+		mustRun(t, "ingest", "--db", db, writeFile(t, path, fmt.Appendf(nil, content, fmt.Sprint(len(content)))))
+	}
+	if got := mustRun(t, "sql", "--db", db, "--format", "csv", "select count(*) as n from records semi join record_files using (record_id)"); got != "n\n2\n" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func execute(t *testing.T, path, statements string) {
 	t.Helper()
 	db, err := store.OpenForWriting(t.Context(), path)

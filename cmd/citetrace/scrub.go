@@ -29,7 +29,7 @@ func scrubCommand() *cli.Command {
 			&cli.StringFlag{Name: "output", Aliases: []string{"o"}, Usage: "the zip `FILE` to write", TakesFile: true},
 			&cli.StringFlag{Name: "prompts", Usage: "the study's prompt list, a label `FILE` (.csv or .xlsx)", TakesFile: true},
 			&cli.BoolFlag{Name: "with-reasoning", Usage: "keep reasoning traces, which can quote your custom instructions"},
-			accountFlag(),
+			accountFlag(), unusedDBFlag(),
 		},
 		Action: scrub,
 	}

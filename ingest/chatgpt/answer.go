@@ -2,6 +2,7 @@ package chatgpt
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"citetrace/ingest/prose"
@@ -17,6 +18,7 @@ type answer struct {
 	spaces        string
 	isAfterMarker bool
 
+	claims        prose.Claims
 	sentenceStart int
 	sentences     map[int]schema.Span // that the engine marked, by the code point of their text
 	lastSentence  schema.Span
@@ -48,6 +50,9 @@ func (t *turnReader) readAnswer(speech []*message) {
 func (a *answer) add(m *message, isAlone bool) {
 	hasTags := m.tags != nil || strings.Contains(m.text, "<Cite ref")
 	markers := findMarkers(m.text, hasTags)
+	if hasTags && m.tags == nil && !slices.ContainsFunc(markers, func(m marker) bool { return m.isCiteTag() }) {
+		markers, hasTags = findMarkers(m.text, false), false // it only quotes one as code
+	}
 	unplaced := attach(markers, m.references)
 	unplacedOld := a.attachOld(markers, m)
 	if hasTags {
@@ -157,6 +162,9 @@ func (a *answer) replaceMarker(m *marker) {
 	case name == "cite":
 		if len(m.references) == 0 {
 			a.citeByID(arguments)
+		} else if strings.HasPrefix(ref.kind, "grouped_webpages") && len(ref.cited) == 0 {
+			a.lose()
+			a.Searched = schema.Yes
 		}
 	case name == "url" && len(arguments) > 0:
 		a.show(arguments[0])

@@ -14,6 +14,15 @@ func isWebTool(name string) bool {
 	return tool == "web" || tool == "browser"
 }
 
+// isPersonalTool names those that search the user's own data, in the same
+// shapes as the web tool.
+func isPersonalTool(name string) bool {
+	tool, _, _ := strings.Cut(name, ".")
+	return isConnector(tool) || tool == "file_search" || tool == "myfiles_browser" || tool == "personal_context"
+}
+
+func isConnector(tool string) bool { return tool == "gmail" || tool == "gcal" || tool == "gcontacts" }
+
 // commands reads a call to the web tool in any of its spellings. Target holds
 // an address or a ref id, which the caller resolves.
 func (s site) commands(call *message) []schema.Command {

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"citetrace/ingest/capture"
-	"citetrace/ingest/prose"
 	"citetrace/schema"
 )
 
@@ -51,13 +50,14 @@ func (a *answer) lose() {
 
 // claim prefers the sentence that the engine marked.
 func (a *answer) claim(page *citedPage) schema.Span {
+	sentence := a.claims.Next(a.text.String())
 	if key, isNamed := a.segments[page.segment]; isNamed && a.sentences[key].End > 0 {
 		return a.sentences[key]
 	}
 	if a.lastSentence.End > 0 && a.lastSentence.End == a.text.Len() {
 		return a.lastSentence
 	}
-	return prose.ClaimBefore(a.text.String())
+	return sentence
 }
 
 func (a *answer) use(ref *reference, claim func(*citedPage) schema.Span) {
@@ -72,6 +72,9 @@ func (a *answer) use(ref *reference, claim func(*citedPage) schema.Span) {
 		if !ref.linked[i].isPersonal() {
 			a.Linked(ref.linked[i].Sighting)
 		}
+	}
+	if ref.showsSearch {
+		a.Searched = schema.Yes
 	}
 	for _, mention := range ref.mentions {
 		a.Mention(mention)

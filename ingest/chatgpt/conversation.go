@@ -153,11 +153,18 @@ func (c *conversation) finish(where site) {
 	shape := c.shape()
 	for _, b := range branches {
 		turn := readTurn(where, c.known(&b, shape), b.prompt, b.messages)
-		turn.RequestedModel = cmp.Or(turn.RequestedModel, c.selectedModel)
-		if turn.MessageID == "" && b.forkedAt != none && slices.ContainsFunc(b.messages[b.forkedAt:], usesWeb) {
-			// A regeneration that searched but never answered is no poorer copy
-			// of its rival, so it must not give way to it.
-			turn.MessageID = b.messages[len(b.messages)-1].id
+		if shape != shapeSlim || turn.Model == "" { // or the guess could outrank what a richer copy knows
+			turn.RequestedModel = cmp.Or(turn.RequestedModel, c.selectedModel)
+		}
+		if turn.MessageID == "" && b.forkedAt != none {
+			// A regeneration that searched or drew but wrote nothing is no poorer
+			// copy of its rival, so it must not give way to it.
+			if at := slices.IndexFunc(b.messages[b.forkedAt:], searchesOrDraws); at >= 0 {
+				turn.MessageID = b.messages[b.forkedAt+at].id
+			}
+		}
+		if c.id == "" {
+			identifyByContent(turn)
 		}
 		if turn.MessageID != "" || turn.PromptID != "" {
 			where.found.Add(where.at, shape, turn.Turn())
@@ -165,7 +172,22 @@ func (c *conversation) finish(where site) {
 	}
 }
 
-func usesWeb(m *message) bool { return len(m.lists)+len(m.queries) > 0 || isWebTool(m.recipient) }
+// identifyByContent serves home-made dumps that name no conversation. Their
+// messages may be called "1" in each, so only a UUID can be trusted.
+func identifyByContent(turn *schema.Builder) {
+	const uuidLength = 36
+	asked := schema.HashID(turn.PromptID, turn.Prompt, turn.AskedAt.String())
+	if turn.MessageID != "" && len(turn.MessageID) != uuidLength {
+		turn.MessageID = schema.HashID(asked, turn.MessageID, turn.Answer)
+	}
+	if turn.PromptID != "" && len(turn.PromptID) != uuidLength {
+		turn.PromptID = asked
+	}
+}
+
+func searchesOrDraws(m *message) bool {
+	return len(m.lists)+len(m.queries) > 0 || isWebTool(m.recipient) || m.hasPicture
+}
 
 func (c *conversation) known(b *branch, shape string) schema.Record {
 	known := schema.Record{

@@ -13,6 +13,7 @@ import (
 // with a type. Its raw members point into the document.
 type event struct {
 	delta
+	isConversation bool // a log can mix them with events
 	isDelta        bool
 	channel        string
 	kind           string
@@ -50,6 +51,9 @@ func readEvent(payload []byte, previous delta, channel string) (e event, isSound
 			e.conversationID = r.String()
 		case "message":
 			e.message = r.Raw()
+		case "mapping":
+			e.isConversation = true
+			r.Skip()
 		case "error":
 			e.hasError = isSet(r)
 		default:

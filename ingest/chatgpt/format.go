@@ -68,7 +68,7 @@ func read(doc *capture.Document, found *capture.Findings) {
 		readSocket(doc, found)
 	case storedRoute, versionsRoute:
 		switch {
-		case doc.Exchange.Status != http.StatusOK:
+		case doc.Exchange.Status >= http.StatusBadRequest, doc.Body == nil && doc.Exchange.Status != http.StatusOK:
 		case doc.Body == nil:
 			found.Recognised = true
 			found.Report(doc.Damage())

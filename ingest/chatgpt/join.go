@@ -3,6 +3,9 @@ package chatgpt
 import (
 	"cmp"
 	"slices"
+	"time"
+
+	"github.com/zeebo/xxh3"
 
 	"citetrace/ingest/capture"
 	"citetrace/ingest/sse"
@@ -10,20 +13,25 @@ import (
 
 // A joiner completes a file's unfinished streams from its other entries.
 type joiner struct {
-	found   *capture.Findings
-	streams []*stream
-	latest  map[string]*stream // by conversation
-	byTopic map[string]*stream
-	holders map[string]*stream // by message; built when first needed
+	found      *capture.Findings
+	streams    []*stream
+	latest     map[string]*stream // by conversation
+	isAnswered map[string]bool
+	byTopic    map[string]*stream
+	holders    map[string]*stream // by message; built when first needed
 }
 
 func join(parts []capture.Part, found *capture.Findings) {
-	j := joiner{found: found, latest: map[string]*stream{}, byTopic: map[string]*stream{}}
+	j := joiner{found: found, latest: map[string]*stream{}, isAnswered: map[string]bool{}, byTopic: map[string]*stream{}}
 	var sockets, pages []capture.Part
+	slices.SortStableFunc(parts, func(a, b capture.Part) int { return startOf(a).Compare(startOf(b)) }) // not every HAR is sorted
 	for _, part := range parts {
 		switch value := part.Value.(type) {
 		case *stream:
 			j.add(value)
+		case finishedAsk:
+			delete(j.latest, value.conversationID)
+			j.isAnswered[value.conversationID] = true
 		case *resumption:
 			j.resume(value, part.At)
 		case []envelope:
@@ -37,6 +45,18 @@ func join(parts []capture.Part, found *capture.Findings) {
 		s.finish(found)
 	}
 	readPages(pages, found)
+}
+
+func startOf(part capture.Part) time.Time {
+	switch value := part.Value.(type) {
+	case *stream:
+		return value.known.AskedAt
+	case finishedAsk:
+		return value.startedAt
+	case *resumption:
+		return value.startedAt
+	}
+	return time.Time{}
 }
 
 func (j *joiner) add(s *stream) *stream {
@@ -63,7 +83,7 @@ func (s *stream) isFinished() bool {
 func (s *stream) reopen(isReplay bool) {
 	s.isHandedOff, s.isDone, s.isComplete, s.endsInFragment = false, false, false, false
 	if isReplay {
-		s.isDamaged = false
+		s.isDamaged, s.applied = false, nil
 		s.restart()
 	}
 }
@@ -73,23 +93,40 @@ func (j *joiner) resume(r *resumption, at capture.Position) {
 		return
 	}
 	s := j.latest[r.conversationID]
-	if s == nil {
-		s = j.start(r.conversationID, at)
-	} else if s.isFinished() {
-		if r.offset > 0 {
-			return
-		}
+	if r.offset > 0 && (s == nil && j.isAnswered[r.conversationID] || s != nil && s.isFinished()) {
+		return // it repeats the end of a turn that is whole
+	}
+	if s == nil || s.isFinished() {
 		s = j.start(r.conversationID, at)
 	}
 	s.reopen(r.offset == 0)
 	s.isDamaged = s.isDamaged || r.offset > 0 && len(s.channels) == 0 && len(s.topics) == 0
 	s.damage.Message, s.damage.Remedy = r.damage.Message, r.damage.Remedy
-	for _, payload := range r.events {
+	for _, payload := range s.withoutRepeats(r.events, int(r.offset)) {
 		s.feed(payload)
 	}
 	for _, name := range s.topics {
 		j.byTopic[name] = s
 	}
+}
+
+// withoutRepeats drops the events that have been applied already, as when a
+// resumption is retried. What an offset counts is not known exactly, so it only
+// bounds the overlap, and the events themselves decide.
+func (s *stream) withoutRepeats(events [][]byte, offset int) [][]byte {
+	start := 0
+	if isEncodingEvent(events[0]) {
+		start = 1
+	}
+	isSame := func(hash uint64, payload []byte) bool { return hash == xxh3.Hash(payload) }
+	// The offset may count the encoding event, which applied does not hold.
+	for n := min(len(s.applied), len(s.applied)+1-offset); n > 0; n-- {
+		overlap := min(n, len(events)-start)
+		if slices.EqualFunc(s.applied[len(s.applied)-n:][:overlap], events[start:start+overlap], isSame) && overlap > 0 {
+			return events[start+overlap:]
+		}
+	}
+	return events
 }
 
 func (j *joiner) readSockets(sockets []capture.Part) {

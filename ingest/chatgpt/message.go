@@ -157,8 +157,10 @@ func (d decoder) content(m *message) {
 	switch m.contentType {
 	case "":
 		m.contentType = "text"
+	case "system_error":
+		m.isError = true
 	case "text", "multimodal_text", "code", "thoughts", "reasoning_recap", "tether_browsing_display", "tether_quote",
-		"tether_browsing_code", "sonic_webpage", "execution_output", "computer_output", "system_error", "citable_code_output",
+		"tether_browsing_code", "sonic_webpage", "execution_output", "computer_output", "citable_code_output",
 		"user_editable_context", "model_editable_context", "developer_content", "app_pairing_content":
 	default:
 		d.drift("content type", m.contentType)

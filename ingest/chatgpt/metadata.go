@@ -16,7 +16,7 @@ func (d decoder) metadata(m *message) {
 		case "is_visually_hidden_from_conversation":
 			m.isHidden = d.Flag() == schema.Yes
 		case "is_error":
-			m.isError = d.Flag() == schema.Yes
+			m.isError = d.Flag() == schema.Yes || m.isError
 		case "async_task_id", "image_gen_task_id":
 			m.isAsyncTask = len(d.Bytes()) > 0
 		case "parent_id":

@@ -15,6 +15,7 @@ type reference struct {
 	segment string // the name of an attributed sentence
 	name    string // of an entity or a file
 
+	showsSearch  bool
 	cited        []citedPage
 	linked       []result
 	mentions     []schema.Mention

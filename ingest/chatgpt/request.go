@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"net/http"
+	"time"
 
 	"citetrace/ingest/capture"
 	"citetrace/ingest/wire"
@@ -95,15 +96,16 @@ func (s *stream) refuse(status int) {
 // A resumption is the response to /resume, which goes on with an earlier stream.
 type resumption struct {
 	request
-	events [][]byte
-	damage capture.Problem
+	startedAt time.Time
+	events    [][]byte
+	damage    capture.Problem
 }
 
 func readResume(doc *capture.Document, found *capture.Findings) {
 	if doc.Exchange.Status != http.StatusOK {
 		return // the page asks after every reload, whether or not a turn is running
 	}
-	r := &resumption{request: readRequest(doc, found), damage: doc.Damage()}
+	r := &resumption{request: readRequest(doc, found), startedAt: doc.Exchange.StartedAt, damage: doc.Damage()}
 	for _, payload := range doc.Events {
 		r.events = append(r.events, bytes.Clone(payload))
 	}

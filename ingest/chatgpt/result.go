@@ -53,10 +53,15 @@ func (d decoder) resultGroups(m *message) {
 	var room [48]result // results are wide, so the list is allocated once, at its size
 	list := room[:0]
 	for range d.Array() {
+		hasEntries := false
 		for range d.Member("entries") {
+			hasEntries = true
 			for range d.Array() {
 				list = append(list, d.result())
 			}
+		}
+		if !hasEntries {
+			d.drift("shape of", "search_result_groups")
 		}
 	}
 	if len(list) > 0 {

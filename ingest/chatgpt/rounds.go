@@ -15,7 +15,8 @@ type round struct {
 	commands []schema.Command
 	// echo is what search("…") sent to "web" held, if that may be the prompt.
 	echo                []schema.Command
-	isConfirmed         bool // metadata has listed its queries
+	isConfirmed         bool     // metadata has listed its queries
+	replied             []string // the queries that the tool listed, which it does once a round
 	isAnswered, isError bool
 	viewed              []string // addresses that the replies show as opened
 }
@@ -32,7 +33,7 @@ func (t *turnReader) readWeb() {
 	var rounds []*round
 	current := &round{} // stands in until the first call
 	for _, m := range t.messages {
-		if m.role != "assistant" && m.role != "tool" {
+		if m.role != "assistant" && m.role != "tool" || isPersonalTool(m.author) || isPersonalTool(m.recipient) {
 			continue
 		}
 		if m.isCall() && isWebTool(m.recipient) {
@@ -40,7 +41,7 @@ func (t *turnReader) readWeb() {
 			rounds = append(rounds, current)
 		} else if m.role == "tool" && isWebTool(m.author) {
 			t.Searched, current.isAnswered = schema.Yes, true
-			current.isError = current.isError || m.isError || m.hasFailed || m.contentType == "system_error"
+			current.isError = current.isError || m.isError || m.hasFailed
 		}
 		if next := t.addQueries(current, m, len(rounds) > 0); next != nil {
 			current, rounds = next, append(rounds, next)
@@ -106,11 +107,14 @@ func (t *turnReader) addQueries(current *round, m *message, hasRound bool) (next
 		return inRound[key] || m.role == "assistant" && !m.isCall() && t.sent[key]
 	}
 	hasNews := slices.ContainsFunc(phrases, func(phrase string) bool { return !isRepeat(phrase) })
-	if hasNews && (current.isConfirmed || !hasRound) {
+	isNextReply := m.role == "tool" && current.replied != nil && !slices.Equal(current.replied, phrases)
+	if isNextReply || hasNews && (current.isConfirmed || !hasRound) {
 		next, inRound = &round{isAnswered: true}, nil
 		current = next
 	}
-	current.isConfirmed = true
+	if current.isConfirmed = true; m.role == "tool" {
+		current.replied = phrases
+	}
 	for _, phrase := range slices.DeleteFunc(slices.Clone(phrases), isRepeat) {
 		current.commands = append(current.commands, search(schema.Search, phrase)...)
 		t.markSent(schema.Search, phrase)

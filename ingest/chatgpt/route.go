@@ -33,14 +33,15 @@ func routeOf(e capture.Endpoint) (kind route, conversationID string) {
 	_, rest, _ = strings.Cut(strings.TrimSuffix(rest, "/"), "/")
 	resource, rest, _ := strings.Cut(strings.TrimPrefix(rest, "f/"), "/")
 	id, detail, _ := strings.Cut(rest, "/")
+	isPost, isGet := e.Method == http.MethodPost || e.Method == "", e.Method == http.MethodGet || e.Method == ""
 	switch isOne, isMany := resource == "conversation", resource == "conversations"; {
-	case e.Method == http.MethodPost && isOne && rest == "":
+	case isPost && isOne && rest == "":
 		return askRoute, ""
-	case e.Method == http.MethodPost && isOne && rest == "resume":
+	case isPost && isOne && rest == "resume":
 		return resumeRoute, ""
-	case e.Method == http.MethodPost && (isOne && rest == "new_branch" || isMany && rest == "batch"):
+	case isPost && (isOne && rest == "new_branch" || isMany && rest == "batch"):
 		return storedRoute, ""
-	case e.Method != http.MethodGet || id == "" || id == "init" || id == "search":
+	case !isGet || id == "" || id == "init" || id == "search":
 	case resource == "share" && detail == "":
 		return storedRoute, ""
 	case (isOne || isMany) && detail == "", isMany && detail == "messages":

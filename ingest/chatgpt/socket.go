@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/base64"
+	"slices"
+	"strconv"
 	"strings"
 
 	"citetrace/ingest/capture"
@@ -46,7 +48,7 @@ func (d decoder) envelopes(all []envelope) []envelope {
 	}
 	var e envelope
 	all = d.envelope(&e, all)
-	if e.events != nil || e.messages != nil || e.isDone {
+	if e.events != nil || e.messages != nil || e.isDone || e.topic != "" && e.offset != "" {
 		all = append(all, e)
 	}
 	return all
@@ -98,6 +100,7 @@ type topic struct {
 	name           string
 	conversationID string
 	items          []envelope
+	offsets        []int // where they count the topic's own messages
 	seen           map[string]bool
 	isDone         bool
 }
@@ -107,6 +110,11 @@ func (t *topic) add(e envelope) {
 	t.conversationID = cmp.Or(t.conversationID, e.conversationID)
 	if e.isDone {
 		t.isDone = true
+	}
+	if offset, err := strconv.Atoi(e.offset); err == nil && strings.HasPrefix(e.topic, "conv") {
+		t.offsets = append(t.offsets, offset)
+	}
+	if e.events == nil { // a heartbeat, which takes up an offset all the same
 		return
 	}
 	key := "item " + e.itemID
@@ -121,6 +129,9 @@ func (t *topic) add(e envelope) {
 // ordered puts each item after its parent, which a late catch-up may not be,
 // and reports whether a parent is missing.
 func (t *topic) ordered() (items []envelope, hasGap bool) {
+	if len(t.offsets) >= len(t.items) && !slices.ContainsFunc(t.items, func(e envelope) bool { return e.itemID != "" }) {
+		return t.orderedByOffset()
+	}
 	isPlaced := map[string]bool{"": true}
 	waiting := map[string][]envelope{}
 	for _, e := range t.items {
@@ -137,4 +148,19 @@ func (t *topic) ordered() (items []envelope, hasGap bool) {
 	}
 	// What follows a gap would be applied to the wrong text, so it is dropped.
 	return items, len(waiting) > 0
+}
+
+// orderedByOffset serves items that have no ids.
+func (t *topic) orderedByOffset() (items []envelope, hasGap bool) {
+	slices.Sort(t.offsets)
+	offsets, last := slices.Compact(t.offsets), t.offsets[0]
+	for _, offset := range offsets {
+		if offset <= last+1 {
+			last = offset
+		}
+	}
+	offsetOf := func(e envelope) int { offset, _ := strconv.Atoi(e.offset); return offset }
+	items = slices.DeleteFunc(t.items, func(e envelope) bool { return offsetOf(e) > last })
+	slices.SortStableFunc(items, func(a, b envelope) int { return cmp.Compare(offsetOf(a), offsetOf(b)) })
+	return items, len(items) < len(t.items)
 }

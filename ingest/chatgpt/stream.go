@@ -6,6 +6,8 @@ import (
 	"errors"
 	"sync"
 
+	"github.com/zeebo/xxh3"
+
 	"citetrace/ingest/capture"
 	"citetrace/ingest/wire"
 	"citetrace/schema"
@@ -22,6 +24,7 @@ type stream struct {
 	channels map[string]*channel
 	previous delta
 	channel  string
+	applied  []uint64 // a hash of each event, to tell those that a resumption repeats
 
 	slots            []*channel // one for each message, in order of arrival
 	advertisers      []string
@@ -92,6 +95,11 @@ func (s *stream) feed(payload []byte) {
 		s.endsInFragment = !s.isComplete && bytes.HasPrefix(payload, []byte("{"))
 		return
 	}
+	if e.isConversation {
+		readStored(&capture.Document{At: s.at, Body: payload}, "", s.found)
+		return
+	}
+	s.applied = append(s.applied, xxh3.Hash(payload))
 	s.known.ConversationID = cmp.Or(s.known.ConversationID, e.conversationID)
 	switch {
 	case e.kind != "":
@@ -103,6 +111,8 @@ func (s *stream) feed(payload []byte) {
 		s.hasError = s.hasError || e.hasError
 		if id := wire.Get(e.message, "id"); id != nil { // each event repeats the whole message
 			s.open(string(id), false).document = value{raw: payload}
+		} else if e.conversationID == "" && !e.hasError && len(payload) > len("{}") && payload[0] == '{' {
+			s.drift("event type", "")
 		}
 	}
 }

@@ -3,6 +3,7 @@ package chatgpt
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"citetrace/ingest/capture"
 	"citetrace/schema"
@@ -26,19 +27,24 @@ func (s *stream) ending(messages []*message) schema.Ending {
 	return schema.Cut
 }
 
+// A finishedAsk tells the joiner that a conversation has moved on from any
+// earlier turn that was cut.
+type finishedAsk struct {
+	conversationID string
+	startedAt      time.Time
+}
+
 // finishOrDefer waits for the rest of the file if the turn may go on in a
 // resumed stream or over the socket.
 func (s *stream) finishOrDefer(found *capture.Findings) {
-	if !s.isHandedOff && !s.isDamaged && (s.isComplete || s.isDone) {
-		// Drift is only worth reporting once, so it waits for the last decoding.
-		before := len(found.Problems)
-		messages := s.messages()
-		if s.ending(messages) != schema.Cut && !slices.ContainsFunc(messages, func(m *message) bool { return m.isAsyncTask }) {
-			s.emit(messages)
-			return
-		}
-		found.Problems = found.Problems[:before]
+	before := len(found.Problems)
+	messages := s.messages()
+	if s.ending(messages) != schema.Cut && !slices.ContainsFunc(messages, func(m *message) bool { return m.isAsyncTask }) {
+		s.emit(messages)
+		found.Defer(s.at, finishedAsk{s.known.ConversationID, s.known.AskedAt})
+		return
 	}
+	found.Problems = found.Problems[:before] // drift is reported when it is decoded for good
 	for _, slot := range s.slots {
 		if slot.message == nil {
 			slot.document = value{raw: slot.document.appendTo(nil)}
@@ -59,10 +65,11 @@ func (s *stream) emit(messages []*message) {
 		known.Searched = schema.No
 	}
 	prompt, chains := turnsOf(messages)
-	if prompt == nil && known.PromptID == "" && len(messages) > 0 {
-		first := messages[max(0, slices.IndexFunc(messages, func(m *message) bool { return m.parentID != "" }))]
-		if !slices.ContainsFunc(messages, isAnswerOrReport) { // a key is needed, and the parent is the prompt
-			known.PromptID = cmp.Or(first.parentID, first.id)
+	// With neither prompt nor answer, a turn needs another key. One that is cut
+	// gets none, since it could never be matched with its whole copy.
+	if prompt == nil && known.PromptID == "" && known.Ending != schema.Cut && !slices.ContainsFunc(messages, isAnswerOrReport) {
+		if at := slices.IndexFunc(messages, showsWork); at >= 0 {
+			known.PromptID = cmp.Or(messages[at].parentID, messages[at].id)
 		}
 	}
 	isCut := known.Ending == schema.Cut

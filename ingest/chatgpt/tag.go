@@ -197,6 +197,10 @@ func (a *answer) replaceTag(m *marker) {
 		a.show("[images]")
 		a.addLoose(schema.Image, attributes["query"])
 	default:
+		if !isEmpty && len(attributes) == 0 { // prose, such as List<String>
+			a.show(m.text)
+			return
+		}
 		a.show("[widget]")
 		a.drift("tag", name)
 	}

@@ -108,7 +108,7 @@ func (t *turnReader) readPersonal(speech []*message) {
 		for _, kind := range m.personalKinds {
 			t.Personal(kind, 0)
 		}
-		if tool, _, _ := strings.Cut(m.recipient, "."); m.isCall() && (tool == "gmail" || tool == "gcal" || tool == "gcontacts") {
+		if tool, _, _ := strings.Cut(m.recipient, "."); m.isCall() && isConnector(tool) {
 			t.Personal(tool, 0)
 		}
 	}
@@ -128,13 +128,15 @@ func (t *turnReader) readPersonal(speech []*message) {
 }
 
 // ending refines what the transport says, which is nothing for a stored
-// conversation: there, a turn ran to its end if it has something to show.
+// conversation: there, a turn ran to its end if it has something to show
+// other than the words before a search.
 func (t *turnReader) ending(speech []*message) schema.Ending {
 	var last *message
-	hasOutcome := len(speech) > 0
+	hasOutcome, isSearching := len(speech) > 0, false
 	for _, m := range t.messages {
 		if m.role == "assistant" && m.contentType != "model_editable_context" || m.role == "tool" {
 			hasOutcome = hasOutcome || m.hasPicture || m.role == "assistant" && m.endsTurn
+			isSearching = isWebTool(m.recipient) || isSearching && !m.isAnswer() && !m.hasPicture && !m.endsTurn
 			if last == nil || m.isAnswer() || m.finishType != "" || m.isError || !m.isSpeech() && !m.isHidden && !last.isAnswer() {
 				last = m
 			}
@@ -146,10 +148,10 @@ func (t *turnReader) ending(speech []*message) schema.Ending {
 		return schema.Stopped
 	case last.finishType == "content_filter":
 		return schema.Refused
-	case last.isError && (last.role == "assistant" || !hasOutcome), last.contentType == "system_error" && !hasOutcome:
+	case last.isError && (last.role == "assistant" || !hasOutcome):
 		return schema.Errored
 	}
-	if t.Ending == "" && hasOutcome {
+	if t.Ending == "" && hasOutcome && (!isSearching || slices.ContainsFunc(speech, func(m *message) bool { return m.endsTurn })) {
 		return schema.Finished
 	}
 	return cmp.Or(t.Ending, schema.Cut)

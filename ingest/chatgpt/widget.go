@@ -10,6 +10,10 @@ import (
 // widgetField reads the members of a reference that show cards, pictures and places.
 func (d decoder) widgetField(key []byte, f *referenceFields) {
 	switch string(key) {
+	case "sources": // the footer only repeats citations
+		for range d.Array() {
+			f.showsSearch = d.result().URL != "" || f.showsSearch
+		}
 	case "item":
 		f.linked = append(f.linked, d.result())
 	case "domains":

@@ -45,7 +45,9 @@ func (u Reader) response(e *entry, doc *capture.Document) {
 		}
 		doc.Events = sse.Payloads(text)
 	}
-	doc.Exchange.Fault = damage
+	if doc.Exchange.Fault = damage; e.status == 0 && len(text) > 0 { // a hand-made HAR may leave it out
+		doc.Exchange.Status = http.StatusOK
+	}
 }
 
 // text returns a body as UTF-8, with what is wrong with it, if anything.

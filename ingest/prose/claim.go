@@ -43,6 +43,24 @@ func ClaimBefore(text string) schema.Span {
 	return schema.Span{Start: end - len(claim), End: end}
 }
 
+// Claims finds the claims of an answer's markers in order. A marker after a
+// full stop shows that a sentence ended there, whatever word comes next.
+type Claims struct{ last schema.Span }
+
+// Next is ClaimBefore for the next marker.
+func (c *Claims) Next(text string) schema.Span {
+	claim := ClaimBefore(text)
+	end := c.last.End
+	if end == claim.End {
+		return c.last
+	}
+	if claim.Start < end && end < claim.End && strings.ContainsAny(text[end-1:end], ".!?") && text[end] == ' ' {
+		claim.Start = claim.End - len(strings.TrimLeft(text[end:claim.End], " "))
+	}
+	c.last = claim
+	return claim
+}
+
 // isFiller is what may stand between a claim and its marker.
 func isFiller(r rune) bool { return unicode.IsSpace(r) || r == '|' || r == '(' || r == ',' }
 

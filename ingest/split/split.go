@@ -132,7 +132,7 @@ func (s *splitter) eventStream() error {
 func (s *splitter) topLevel() error {
 	first := s.peek()
 	s.mark = s.pos
-	if s.isLines {
+	if s.isLines = s.isLines || first == '{' && s.Entries == 0 && startsLines(s.buf[s.pos:]); s.isLines {
 		// A broken line must not swallow the lines after it.
 		line := bytes.TrimSpace(s.line())
 		if string(line) == "[DONE]" || len(line) > 1 && wire.First(line) == nil && !errors.Is(s.err, ErrTooLarge) {
@@ -152,10 +152,18 @@ func (s *splitter) topLevel() error {
 		s.pos = s.mark
 	}
 	value, err := s.element(JSON)
-	if s.Entries == 1 && err == nil {
+	if s.Entries == 1 && err == nil { // its first line may be longer than a block
 		s.isLines = bytes.IndexByte(value, '\n') < 0
 	}
 	return err
+}
+
+// startsLines tells JSON Lines by its second line, since the first may be broken:
+// no JSON value goes on with an object except after one of these signs.
+func startsLines(head []byte) bool {
+	first, rest, _ := bytes.Cut(head, []byte("\n"))
+	first = bytes.TrimSpace(first)
+	return bytes.HasPrefix(rest, []byte("{")) && !bytes.ContainsAny(first[len(first)-1:], "[,:")
 }
 
 // element adds the next value to the batch.

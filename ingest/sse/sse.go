@@ -14,7 +14,7 @@ import (
 func Payloads(text []byte) [][]byte {
 	var payloads [][]byte
 	continues := false
-	for line := range bytes.Lines(text) {
+	for line := range bytes.Lines(withLineFeeds(text)) {
 		data, isData := bytes.CutPrefix(line, []byte("data:"))
 		if !isData {
 			continues = continues && line[0] == ':'
@@ -30,6 +30,14 @@ func Payloads(text []byte) [][]byte {
 	return payloads
 }
 
+// withLineFeeds allows for lines that end in a bare carriage return.
+func withLineFeeds(text []byte) []byte {
+	if bytes.IndexByte(text, '\n') >= 0 {
+		return text
+	}
+	return bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
+}
+
 // startsPayload tells a log that lost its blank lines from an event that spans
 // several data lines: no JSON value goes on with another after its end.
 func startsPayload(previous, data []byte) bool {
@@ -38,7 +46,7 @@ func startsPayload(previous, data []byte) bool {
 
 // IsStream reports whether the first bytes of a text hold an event's data line.
 func IsStream(head []byte) bool {
-	for line := range bytes.Lines(head) {
+	for line := range bytes.Lines(withLineFeeds(head)) {
 		if data, ok := bytes.CutPrefix(line, []byte("data:")); ok {
 			data = bytes.TrimLeft(data, " ")
 			return len(data) > 0 && bytes.ContainsAny(data[:1], `{["v`)

@@ -99,7 +99,7 @@ func isTracking(key string) bool {
 func isCredential(key string) bool {
 	switch key {
 	case "access_token", "auth_token", "id_token", "refresh_token", "api_key", "api-key", "apikey", "client_secret",
-		"password", "oppref", "x-amz-signature", "x-amz-credential", "x-amz-security-token", "x-goog-signature":
+		"password", "oppref", "sig", "x-amz-signature", "x-amz-credential", "x-amz-security-token", "x-goog-signature":
 		return true
 	}
 	return false

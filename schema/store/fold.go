@@ -66,13 +66,14 @@ func (db *DB) attachOther(ctx context.Context, path string) (detach func(), err 
 // databases hold, in different copies, through schema.Merge.
 func (tx *transaction) foldTurns(ctx context.Context, folded *Folded) error {
 	err := tx.QueryRowContext(ctx, `
-		select count(*), count(ours.record_id), count(*) filter (ours.account <> theirs.account)
-		from other.records as theirs left join records as ours using (record_id)`,
+		select count(*), count(ours.record_id),
+			count(*) filter (ours.account <> theirs.account and ? not in (ours.account, theirs.account))
+		from other.records as theirs left join records as ours using (record_id)`, schema.Unassigned,
 	).Scan(&folded.Turns, &folded.Overlapping, &folded.UnderTwoAccounts)
 	if err != nil {
 		return err
 	}
-	differing, err := tx.recordIDs(ctx, `
+	differing, err := tx.ids(ctx, `
 		select distinct record_id from other.records semi join records using (record_id)
 		left join other.record_files using (record_id) anti join record_files using (copy_hash)`)
 	if err != nil {

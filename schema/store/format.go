@@ -28,7 +28,7 @@ func (db *DB) inspect(ctx context.Context) (state, error) {
 		return state{}, err
 	}
 	if ours == 0 {
-		return state{}, fmt.Errorf("%s is a DuckDB database, but not one of citetrace's; name another file with --db", db.path)
+		return state{}, fmt.Errorf("%s is a DuckDB database, but not one of citetrace's; name another file", db.path)
 	}
 	var s state
 	if err := db.QueryRowContext(ctx, "select format_version, views_hash from citetrace_format").Scan(&s.version, &s.viewsHash); err != nil {
@@ -41,12 +41,13 @@ func (db *DB) inspect(ctx context.Context) (state, error) {
 	return s, nil
 }
 
-// migrations holds, at index n, the SQL that leads from format version n to
-// n+1. A released entry never changes.
-func migrations() []string {
-	return []string{
-		schema.TablesSQL + schema.ProvenanceSQL + schema.LabelsSQL + "insert into citetrace_format values (0, null);",
+// tablesSQL leads from a format version to the current one. Each new version
+// adds here the steps from those before it.
+func tablesSQL(from int) string {
+	if from == 0 {
+		return schema.TablesSQL + schema.ProvenanceSQL + schema.LabelsSQL + "insert into citetrace_format values (0, null);"
 	}
+	return ""
 }
 
 // upgrade creates or migrates the tables and renews the views, all or nothing.
@@ -56,10 +57,8 @@ func (db *DB) upgrade(ctx context.Context) error {
 		return err
 	}
 	return db.transact(ctx, func(tx *transaction) error {
-		for _, script := range append(migrations()[s.version:], schema.ViewsSQL) {
-			if _, err := tx.ExecContext(ctx, script); err != nil {
-				return err
-			}
+		if _, err := tx.ExecContext(ctx, tablesSQL(s.version)+schema.ViewsSQL); err != nil {
+			return err
 		}
 		_, err := tx.ExecContext(ctx, "update citetrace_format set format_version = ?, views_hash = ?", schema.FormatVersion, viewsHash())
 		return err

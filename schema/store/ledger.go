@@ -85,11 +85,11 @@ func (l *ledger) writeFiles(ctx context.Context, files []*schema.File) error {
 			earlier[fileKey{account: f.Account, path: f.Path}] = f.ID
 		}
 	}
-	var outdated []string
+	var outdated, twins []string
 	for _, f := range files {
 		if f.Outcome == schema.Unchanged {
 			if f.Records > 0 { // it could not be told from its twin before it was read
-				outdated = append(outdated, f.ID)
+				twins = append(twins, f.ID)
 			}
 			continue
 		}
@@ -102,11 +102,38 @@ func (l *ledger) writeFiles(ctx context.Context, files []*schema.File) error {
 			return err
 		}
 	}
-	if err := l.tx.flush(); err != nil || len(outdated) == 0 {
+	if err := l.tx.flush(); err != nil {
 		return err
 	}
+	if err := l.tx.deleteReadings(ctx, twins); err != nil {
+		return err
+	}
+	return l.tx.dropOutdated(ctx, outdated)
+}
+
+const amongFiles = "file_id in (select unnest($1::varchar[]))"
+
+// dropOutdated spares any reading that is the only source of a turn, as when other
+// content has taken a broken file's place.
+func (tx *transaction) dropOutdated(ctx context.Context, fileIDs []string) error {
+	if len(fileIDs) == 0 {
+		return nil
+	}
+	unneeded, err := tx.ids(ctx, `select unnest($1::varchar[]) except
+		select file_id from (from record_files where `+amongFiles+`)
+		anti join (from record_files where not `+amongFiles+`) using (record_id)`, fileIDs)
+	if err != nil {
+		return err
+	}
+	return tx.deleteReadings(ctx, unneeded)
+}
+
+func (tx *transaction) deleteReadings(ctx context.Context, fileIDs []string) error {
+	if len(fileIDs) == 0 {
+		return nil
+	}
 	for _, table := range []string{"files", "problems", "record_files"} {
-		if _, err := l.tx.ExecContext(ctx, "delete from "+table+" where file_id in (select unnest(?::varchar[]))", outdated); err != nil {
+		if _, err := tx.ExecContext(ctx, "delete from "+table+" where "+amongFiles, fileIDs); err != nil {
 			return err
 		}
 	}

@@ -47,7 +47,7 @@ func Open(ctx context.Context, path string) (*DB, error) { return open(ctx, path
 // open first brings a database up to date unless isUsable holds.
 func open(ctx context.Context, path string, isUsable func(state) bool) (*DB, error) {
 	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("there is no database at %s; load captures with `citetrace ingest`, or name another with --db", path)
+		return nil, fmt.Errorf("there is no database at %s; check the path, or create it with `citetrace ingest`", path)
 	}
 	db, err := attach(ctx, path, "read_only")
 	if err != nil {
@@ -162,7 +162,7 @@ func explain(path string, err error) error {
 		}
 		return fmt.Errorf("%s is in use by %s; close it there (a DuckDB shell, a notebook, another citetrace), then try again", path, holder)
 	case strings.Contains(text, "not a valid DuckDB database"):
-		return fmt.Errorf("%s is not a DuckDB database; name another file with --db", path)
+		return fmt.Errorf("%s is not a DuckDB database; name a file that `citetrace ingest` wrote", path)
 	case strings.Contains(text, "database file with version number"):
 		return fmt.Errorf("%s was written by a newer DuckDB than this citetrace has; update citetrace", path)
 	case strings.Contains(text, "No space left"), strings.Contains(text, "File too large"), strings.Contains(text, "quota exceeded"):

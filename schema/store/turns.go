@@ -19,7 +19,7 @@ const turnsAtOnce = 4000
 // EachTurn passes every stored turn to use, oldest first.
 func (db *DB) EachTurn(ctx context.Context, use func(*schema.Turn) error) error {
 	return db.transact(ctx, func(tx *transaction) error {
-		all, err := tx.recordIDs(ctx, "select record_id from records order by asked_at, record_id")
+		all, err := tx.ids(ctx, "select record_id from records order by asked_at, record_id")
 		for ids := range slices.Chunk(all, turnsAtOnce) {
 			var turns map[string]*schema.Turn
 			if err == nil {
@@ -33,9 +33,9 @@ func (db *DB) EachTurn(ctx context.Context, use func(*schema.Turn) error) error 
 	})
 }
 
-func (tx *transaction) recordIDs(ctx context.Context, query string) (ids []string, err error) {
+func (tx *transaction) ids(ctx context.Context, query string, args ...any) (ids []string, err error) {
 	var id string
-	err = eachRow(ctx, tx, query, nil, []any{&id}, func() error {
+	err = eachRow(ctx, tx, query, args, []any{&id}, func() error {
 		ids = append(ids, id)
 		return nil
 	})

@@ -61,7 +61,7 @@ func (l *Loader) merge(tx *transaction) error {
 		return err
 	}
 	for _, from := range l.waitingOrigin {
-		if stored := accounts[from.recordID]; stored != from.account {
+		if stored := accounts[from.recordID]; stored != from.account && stored != schema.Unassigned && from.account != schema.Unassigned {
 			l.ledger.noteSharedTurn(from.fileID, stored)
 		}
 	}
