@@ -2,9 +2,12 @@ package queries
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"regexp"
 	"strings"
+
+	"github.com/duckdb/duckdb-go/v2"
 )
 
 // The driver holds a whole result in memory. A result that may be large is
@@ -13,7 +16,11 @@ import (
 const pageRows = 50_000
 
 func (s *Session) scanStaged(ctx context.Context, sink Sink, selection string, args ...any) error {
-	if _, err := s.Conn.ExecContext(ctx, "create or replace temp table result as\n"+selection, args...); err != nil {
+	err := s.withEnoughMemory(ctx, func() error {
+		_, err := s.Conn.ExecContext(ctx, "create or replace temp table result as\n"+selection, args...)
+		return err
+	})
+	if err != nil {
 		return err
 	}
 	var rows int64
@@ -29,6 +36,20 @@ func (s *Session) scanStaged(ctx context.Context, sink Sink, selection string, a
 		}
 	}
 	return nil
+}
+
+// withEnoughMemory runs a query again without the memory limit if it does not
+// fit: DuckDB cannot spill lists and medians.
+func (s *Session) withEnoughMemory(ctx context.Context, query func() error) error {
+	err := query()
+	if failure, ok := errors.AsType[*duckdb.Error](err); !ok || failure.Type != duckdb.ErrorTypeOutOfMemory {
+		return err
+	}
+	// RESET restores the setting, but only SET hands it to the buffer manager.
+	if _, err := s.Conn.ExecContext(ctx, "reset memory_limit; set memory_limit = current_setting('memory_limit')"); err != nil {
+		return err
+	}
+	return query()
 }
 
 type laterPage struct{ Sink }

@@ -154,3 +154,9 @@ func TestParsePeriod(t *testing.T) {
 		}
 	}
 }
+
+func TestAQueryThatCannotSpillOutgrowsTheMemoryLimit(t *testing.T) {
+	s := new(querytest.Study)
+	query(t, s, queries.Scope{}, "set memory_limit = '16MB'")
+	querytest.Want(t, query(t, s, queries.Scope{}, "select len(list(i)) as n from range(4000000) as numbers(i)"), "n", "4000000")
+}

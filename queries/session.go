@@ -73,7 +73,10 @@ func (s *Session) Run(ctx context.Context, report Report) (*Table, error) {
 // Query is Stream into a Table.
 func (s *Session) Query(ctx context.Context, text string, args ...any) (*Table, error) {
 	var table Table
-	return &table, s.scan(ctx, &resultSink{Sink: &table, by: s.scope.By}, text, args...)
+	return &table, s.withEnoughMemory(ctx, func() error {
+		table = Table{}
+		return s.scan(ctx, &resultSink{Sink: &table, by: s.scope.By}, text, args...)
+	})
 }
 
 // Stream runs any SQL and hands the rows of its last statement to sink. A

@@ -18,7 +18,6 @@ import (
 	"citetrace/queries/export"
 	"citetrace/queries/render"
 	"citetrace/queries/workbook"
-	"citetrace/schema/store"
 )
 
 const xlsx = "xlsx"
@@ -76,7 +75,7 @@ func exportWorkbook(c *cli.Context, scope queries.Scope, path string) (err error
 	if err := checkWorkbookPath(path, c.String("db")); err != nil {
 		return err
 	}
-	db, err := store.Open(c.Context, c.String("db"))
+	db, err := openStudy(c)
 	if err != nil {
 		return err
 	}

@@ -96,10 +96,23 @@ func filtersOf(c *cli.Context) (scope queries.Scope, err error) {
 	return scope, nil
 }
 
+// openStudy opens the database for reading. DuckDB would keep all that it reads,
+// up to most of the machine's memory; only free SQL may need that much.
+func openStudy(c *cli.Context) (*store.DB, error) {
+	db, err := store.Open(c.Context, c.String("db"))
+	if err != nil || c.Command.Name == "sql" {
+		return db, err
+	}
+	if _, err := db.ExecContext(c.Context, "set memory_limit = '2GB'"); err != nil {
+		return nil, errors.Join(err, db.Close())
+	}
+	return db, nil
+}
+
 // withSession opens the database for reading and runs work under the scope. It
 // first tells of filter values that the database does not have.
 func withSession(c *cli.Context, scope queries.Scope, work func(*queries.Session) error) (err error) {
-	db, err := store.Open(c.Context, c.String("db"))
+	db, err := openStudy(c)
 	if err != nil {
 		return err
 	}
