@@ -10,13 +10,18 @@
 -- note: select 'No search in scope shows its locale: that is in the request, so load a HAR or run `citetrace probe`.'
 --   from result having count(locale) = 0
 -- note: select 'Some locales rest on fewer than 10 phrases, too few to generalise from.' from result having min(prompts) < 10
-with first_results as (
+with own_searches as materialized (
+    select split, engine, cluster_id, record_id
+    from records_in_scope
+    -- Hosted engines have no language on any result.
+    where setup is not null or record_id in (select record_id from sources where rank <= 20 and language is not null)
+),
+
+first_results as (
     select split, engine, locale, language, cluster_id, record_id
     from sources
-    join records_in_scope using (record_id)
+    join own_searches using (record_id)
     where rank <= 20
-    -- Hosted engines have no language on any result.
-    qualify is_bare_search or engine in ('self-hosted', 'openwebui') or count(language) over (partition by record_id) > 0
 ),
 
 by_prompt as (

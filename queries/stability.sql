@@ -14,11 +14,12 @@ with repeated as materialized (
 ),
 
 cited_sets as materialized (
-    select repeated.*, if(has_redirects, null, coalesce(pages, [])) as pages, coalesce(domains, []) as domains
+    select repeated.*, row_number() over (order by record_id) as id,
+        if(has_redirects, null, coalesce(pages, [])) as pages, coalesce(domains, []) as domains
     from repeated
     left join (
-        select record_id, bool_or(is_cited is null) as is_unknown, bool_or(is_redirect(page, host)) as has_redirects,
-            list(hash(page)) as pages, list_distinct(list(hash(coalesce(domain, page)))) as domains
+        select record_id, bool_or(is_cited is null or domain is null) as is_unknown, bool_or(is_redirect(page, host)) as has_redirects,
+            list(hash(page)) as pages, list_distinct(list(hash(domain))) as domains
         from sources
         semi join repeated using (record_id)
         where is_cited is not false
@@ -34,16 +35,16 @@ comparisons (place, comparison, same_account, same_week) as (
 -- All pairs would be quadratic, so answers pair up within blocks. record_id is a hash, which makes
 -- a block a random draw; the fewer answers there are, the larger it is.
 blocks as materialized (
-    select record_id, account, week, place, same_account, same_week,
-        hash(split, engine, prompt_key, place, if(same_account, account, null), if(same_week, week, null)) as pool,
-        (row_number() over (partition by pool order by record_id) - 1) // (select greatest(2, 400000 // count(*)) from cited_sets) as block
+    select id, hash(account) as account, week, place, same_account, same_week,
+        hash(split, engine, prompt_key, place, if(same_account, cited_sets.account, null), if(same_week, week, null)) as pool,
+        (row_number() over (partition by pool order by id) - 1) // (select greatest(2, 400000 // count(*)) from cited_sets) as block
     from cited_sets, comparisons
 ),
 
 pairs as (
-    select a.place, a.record_id as a_id, b.record_id as b_id
+    select a.place, a.id as a_id, b.id as b_id
     from blocks as a
-    join blocks as b on a.pool = b.pool and a.block = b.block and a.record_id < b.record_id
+    join blocks as b on a.pool = b.pool and a.block = b.block and a.id < b.id
     where (a.same_account or a.account <> b.account) and (a.same_week or a.week <> b.week)
 ),
 
@@ -52,8 +53,8 @@ by_prompt as (
         avg(overlap(a.pages, b.pages)) as pages, avg(overlap(a.domains, b.domains)) as domains,
         bool_or(a.pages is not null and b.pages is not null)::integer as has_pages
     from pairs
-    join cited_sets as a on a_id = a.record_id
-    join cited_sets as b on b_id = b.record_id
+    join cited_sets as a on a_id = a.id
+    join cited_sets as b on b_id = b.id
     where len(a.domains) + len(b.domains) > 0
     group by a.split, place, a.prompt_key
 )

@@ -32,8 +32,10 @@ list_transform(
     lambda amount: regexp_replace(amount, '\D', '', 'g'));
 
 -- The Jaccard overlap of two lists without repeats; NULL when both are empty.
+-- On lists as short as an answer's citations, list_intersect is several times slower.
 create or replace macro overlap(a, b) as
-len(list_intersect(a, b)) / nullif(len(a) + len(b) - len(list_intersect(a, b)), 0);
+len(list_filter(a, lambda item: list_contains(b, item)))
+    / nullif(len(a) + len(list_filter(b, lambda item: not list_contains(a, item))), 0);
 
 create or replace view answer_facts as
 select
