@@ -5,6 +5,8 @@
 --   a common word counts too often. Fetched and cited need the brand's domains.
 -- caveat: Share of voice is the brand's part of all mentions of listed brands, and position is its place among them in an answer.
 --   The unprompted columns count answers whose own prompt did not name it; a model-only brand was in no prompt at all.
+-- note: select 'Answers whose capture holds no text, such as scrubbed ones, are left out of the mention figures; without_text counts them.'
+--   from result having max(without_text) > 0
 -- empty: There is no brand list, or no turn in scope ran to its end. Load a brands.csv with `citetrace ingest`.
 with outcomes as materialized (
     select *, if(is_mentioned, rank() over (partition by record_id order by mentioned_at nulls last), null) as position
@@ -14,25 +16,28 @@ with outcomes as materialized (
 by_prompt as materialized (
     select split, brand, cluster_id,
         count_if(is_prompted) as prompted, count_if(is_searched) as searched, count_if(is_fetched) as fetched,
-        count_if(is_cited) as cited, count_if(is_mentioned) as mentioned,
+        count_if(is_cited) as cited, count(*) filter (is_mentioned) as mentioned,
         count(*) filter (position = 1) as named_first, sum(position) as positions,
         count_if(is_searched and not is_prompted) as searched_unprompted,
-        count_if(is_mentioned and not is_prompted) as mentioned_unprompted
+        count(*) filter (is_mentioned and not is_prompted) as mentioned_unprompted
     from outcomes
     group by all
 ),
 
 prompt_totals as materialized (
-    select split, cluster_id, sum(answers) as answers, sum(mentions) as mentions
+    select split, cluster_id, sum(answers) as answers, sum(textless) as textless, sum(mentions) as mentions
     from (
-        select split, cluster_id, 1 as answers, 0 as mentions from answers
+        select split, cluster_id, count(answer) as answers, count(*) - count(answer) as textless, 0 as mentions from answers group by all
         union all
-        select split, cluster_id, 0, mentioned from by_prompt)
+        select split, cluster_id, 0, 0, mentioned from by_prompt)
     group by all
 ),
 
 wholes as (
-    select split, cluster_sizes(answers) as all_answers, cluster_sizes(mentions) as all_mentions from prompt_totals group by split
+    select split, cluster_sizes(answers) as all_answers, cluster_sizes(mentions) as all_mentions,
+        sum(textless) as textless, if(sum(answers) > 0, 1, null) as one_if_known
+    from prompt_totals
+    group by split
 ),
 
 -- A row of zeros gives every brand its line.
@@ -52,20 +57,21 @@ select
     sum(searched) as searched,
     if(any_value(domains) is null, null, sum(fetched)) as fetched,
     if(any_value(domains) is null, null, sum(cited)) as cited,
-    sum(mentioned) as mentioned,
+    sum(mentioned * one_if_known) as mentioned,
     share(mentioned, all_answers) as mention_rate,
     share_low(mentioned, answers, all_answers) as low,
     share_high(mentioned, answers, all_answers) as high,
     any_value(all_answers).n::bigint as answers,
-    any_value(all_mentions).n::bigint as all_mentions,
+    any_value(all_mentions.n * one_if_known)::bigint as all_mentions,
     share(mentioned, all_mentions) as voice_share,
     share_low(mentioned, mentions, all_mentions) as voice_low,
     share_high(mentioned, mentions, all_mentions) as voice_high,
-    sum(named_first) as named_first,
+    sum(named_first * one_if_known) as named_first,
     sum(positions) / nullif(sum(mentioned), 0) as mean_position,
     sum(searched_unprompted) as searched_unprompted,
-    sum(mentioned_unprompted) as mentioned_unprompted,
-    sum(prompted) = 0 and sum(searched + mentioned) > 0 as is_model_only
+    sum(mentioned_unprompted * one_if_known) as mentioned_unprompted,
+    sum(prompted) = 0 and (sum(searched) > 0 or sum(mentioned * one_if_known) > 0) as is_model_only,
+    any_value(textless) as without_text
 from parts
 join wholes on parts.split is not distinct from wholes.split
 join brands using (brand)

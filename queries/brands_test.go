@@ -71,3 +71,18 @@ func TestUnlistedBrands(t *testing.T) {
 	}
 	querytest.Want(t, s.Report(t, "unlisted-brands", queries.Scope{}), "name answers", "Cog 2", "Bolt 1")
 }
+
+func TestAnAnswerWithoutTextSaysNothingOfMentions(t *testing.T) {
+	var s querytest.Study
+	s.Labels.Brands = []schema.BrandLabel{{Brand: "Acme", Domains: []string{"acme.com"}}}
+	s.Ask("anna", "Best anvil?").Answer = "Acme."
+	s.Ask("anna", "Best rocket?")
+	s.Ask("ben", "Best anvil?", "acme.com*").Answer = ""
+
+	const columns = "cited mentioned answers without_text mention_rate voice_share named_first is_model_only"
+	table := s.Report(t, "brands", queries.Scope{})
+	querytest.Want(t, table, columns, "1 1 2 1 0.5 1 1 true")
+	querytest.WantNote(t, table, "holds no text")
+	querytest.Want(t, s.Report(t, "brands", queries.Scope{Accounts: []string{"ben"}}), columns, "1 - 0 1 - - - -")
+	querytest.Want(t, query(t, &s, queries.Scope{}, "from brand_outcomes() order by account"), "is_mentioned", "true", "-")
+}

@@ -21,7 +21,7 @@ pages as (
     select record_id, count_if(is_fetched) as fetched,
         if(count(is_cited) > 0, count(*) filter (is_cited), null) as cited,
         list(page) filter (is_cited) as cited_pages, list(domain) filter (is_cited) as cited_domains,
-        count(*) filter (is_cited and starts_with(page, host) is not true) as redirects
+        count(*) filter (is_cited and is_redirect(page, host)) as redirects, count(*) filter (is_cited and domain is null) as hidden
     from sources semi join prompted using (record_id)
     group by record_id
 ),
@@ -48,22 +48,23 @@ own as (
         sum(searches) as searches, count(searches) as with_searches,
         sum(known_cited) as all_cited, count(known_cited) as with_citations,
         sum(if(is_rated, fetched, 0)) as fetched, sum(if(is_rated, known_cited, 0)) as cited, count_if(is_rated) as rated,
-        coalesce(sum(redirects), 0) as redirects,
+        coalesce(sum(redirects), 0) as redirects, coalesce(sum(hidden), 0) as hidden,
         list_distinct(flatten(list(cited_pages))) as pages, list_distinct(flatten(list(cited_domains))) as domains
     from per_answer
     group by all
 ),
 
 other as (
-    select engine as compared_with, prompt_key, sum(with_citations) > 0 as shows_citations, sum(redirects) as other_redirects,
+    select engine as compared_with, prompt_key, sum(with_citations) > 0 and sum(hidden) = 0 as shows_citations, sum(redirects) as other_redirects,
         list_distinct(flatten(list(pages))) as other_pages, list_distinct(flatten(list(domains))) as other_domains
     from own
     group by all
 ),
 
 pairs as (
-    select *, with_citations > 0 and shows_citations as is_comparable,
-        is_comparable and redirects + other_redirects = 0 as shows_pages,
+    select *, with_citations > 0 and hidden = 0 and shows_citations as is_comparable,
+        -- One redirect rules out the pair: it would be left with only the prompts for which that engine cites nothing.
+        is_comparable and sum(redirects + other_redirects) over (partition by engine, compared_with) = 0 as shows_pages,
         if(shows_pages, len(list_intersect(pages, other_pages)), null) as shared_pages,
         if(shows_pages, len(list_distinct(pages || other_pages)), null) as all_pages,
         if(is_comparable, len(list_intersect(domains, other_domains)), null) as shared_domains,

@@ -5,6 +5,7 @@
 -- caveat: A site is passed over when an answer probed or opened it, cited none of its pages, and cited another domain.
 --   Whether it is the official one is for the reader to judge.
 -- caveat: The reasoning is one sentence that names the site, from such an answer; `citetrace show` prints its whole record.
+--   An empty one does not mean that the model gave no reason: scrubbed captures and many exports hold no reasoning.
 -- empty: No answer with citations probed or opened a site. Fast models rarely do, and exports often hold no commands.
 with visits as materialized (
     select record_id, unnest(domains) as domain from queries where kind in ('search', 'open', 'find') and site is not null

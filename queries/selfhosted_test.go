@@ -137,3 +137,29 @@ func TestEngines(t *testing.T) {
 		"account engine compared_with prompts", "api gemini self-hosted 1", "home self-hosted gemini 1")
 	querytest.WantNote(t, s.Report(t, "engines", queries.Scope{Engines: []string{"chatgpt"}}), "two engines")
 }
+
+func TestRedirectsGiveNoPageOverlap(t *testing.T) {
+	var s querytest.Study
+	for _, prompt := range []string{"tea", "coffee"} {
+		s.Ask("anna", prompt, "a.example*")
+	}
+	askEngine(&s, "gemini", "api", "coffee", 1)
+	for _, address := range []string{"https://redirect.example/x", "https://redirect.example/y"} {
+		askEngine(&s, "gemini", "api", "tea", 1).Cited(schema.Sighting{URL: address, IsRedirect: true, Site: "a.example"}, schema.Lead, schema.Span{})
+	}
+	querytest.Want(t, s.Report(t, "engines", queries.Scope{}), "domain_overlap page_overlap", "0.5 -", "0.5 -")
+	querytest.Want(t, s.Report(t, "stability", queries.Scope{Engines: []string{"gemini"}}), "domain_overlap page_overlap", "1 -")
+}
+
+func TestThePromptListHidesNoProbe(t *testing.T) {
+	var s querytest.Study
+	s.Labels.Prompts = []schema.PromptLabel{{Key: schema.PromptKey("tea"), Prompt: "tea"}}
+	askEngine(&s, "searxng", "home", "not listed", 1, "a.example brave")
+	askEngine(&s, "self-hosted", "home", "not listed", 1, "a.example")
+	for _, name := range []string{"search-locales", "engine-health", "snippet-depth", "result-dates"} {
+		table := s.Report(t, name, queries.Scope{})
+		querytest.Want(t, table, "engine", "searxng")
+		querytest.WantNote(t, table, "leaves out 1 of 2 turns; --all-prompts")
+	}
+	querytest.WantNote(t, s.Report(t, "context-cost", queries.Scope{}), "--all-prompts")
+}

@@ -26,10 +26,12 @@ with paired as materialized (
 ),
 
 page_counts as materialized (
-    select record_id, result_source, platform, count(*) as pages, count_if(is_cited) as cited_pages
-    from fetched_pages
+    select record_id, result_source, count(*) as pages,
+        count_if(platform = 'Reddit') as reddit, count_if(platform = 'Reddit' and is_cited) as reddit_cited,
+        count_if(platform = 'YouTube') as youtube, count_if(platform = 'YouTube' and is_cited) as youtube_cited
+    from sources
     semi join paired using (record_id)
-    where result_source is not null or platform is not null
+    where is_fetched
     group by all
 ),
 
@@ -38,9 +40,9 @@ by_answer as materialized (
     left join (select record_id, count(*) as searches from queries where kind = 'search' group by record_id) using (record_id)
     left join (
         select record_id,
-            sum(pages) filter (result_source is not null) as labelled,
-            sum(pages) filter (platform = 'Reddit') as reddit, sum(cited_pages) filter (platform = 'Reddit') as reddit_cited,
-            sum(pages) filter (platform = 'YouTube') as youtube, sum(cited_pages) filter (platform = 'YouTube') as youtube_cited
+            sum(if(result_source is null, 0, pages))::bigint as labelled,
+            sum(reddit)::bigint as reddit, sum(reddit_cited)::bigint as reddit_cited,
+            sum(youtube)::bigint as youtube, sum(youtube_cited)::bigint as youtube_cited
         from page_counts
         group by record_id
     ) using (record_id)
@@ -64,7 +66,7 @@ observations as (
     select prompt_key, side, 10, 'pipeline ' || result_source, 'rate', coalesce(pages, 0), labelled, true
     from by_answer
     cross join (select distinct result_source from page_counts where result_source is not null)
-    left join (select record_id, result_source, sum(pages) as pages from page_counts group by all) using (record_id, result_source)
+    left join page_counts using (record_id, result_source)
 ),
 
 -- A prompt's repeats are averaged, so that asking it more often on one side
@@ -125,19 +127,23 @@ sampled as (
     qualify row_number() over (partition by prompt_key, side order by record_id) <= 10
 ),
 
+cited_lists as materialized (
+    select record_id, list(hash(page)) as pages, list(hash(domain)) as domains,
+        bool_or(is_redirect(page, host)) as hides_pages, bool_or(domain is null) as hides_domains
+    from sources
+    semi join sampled using (record_id)
+    where is_cited
+    group by record_id
+),
+
+-- One redirect rules out all page overlaps: that engine would be left with only its answers that cite nothing.
 cited_sets as materialized (
     select prompt_key, side, record_id, unnest([
-        {place: 20, measure: 'cited pages overlap', items: coalesce(pages, [])},
-        {place: 21, measure: 'cited domains overlap', items: coalesce(list_distinct(domains), [])}
+        {place: 20, measure: 'cited pages overlap', items: if(exists (from cited_lists where hides_pages), null, coalesce(pages, []))},
+        {place: 21, measure: 'cited domains overlap', items: if(hides_domains, null, coalesce(list_distinct(domains), []))}
     ], recursive := true)
     from sampled
-    left join (
-        select record_id, list(hash(page)) as pages, list(hash(coalesce(domain, page))) as domains
-        from sources
-        semi join sampled using (record_id)
-        where is_cited
-        group by record_id
-    ) using (record_id)
+    left join cited_lists using (record_id)
 ),
 
 pairs as (

@@ -204,3 +204,13 @@ func TestIntervalAndNoiseCoverTheTruth(t *testing.T) {
 			studies, covered, withinNoise, withinThird)
 	}
 }
+
+func TestRedirectsCompareByDomainOnly(t *testing.T) {
+	s := newStudy()
+	s.Ask("anna", "tea", "a.com*")
+	s.Ask("ben", "tea").Cited(schema.Sighting{URL: "https://redirect.example/x", IsRedirect: true, Site: "a.com"}, schema.Lead, schema.Span{})
+	s.Ask("ben", "tea")
+	table := run(t, s, queries.Scope{}, "anna", "ben")
+	querytest.Want(t, only(table, "cited pages overlap"), "across")
+	querytest.Want(t, only(table, "cited domains overlap"), "across", "0.5")
+}

@@ -36,7 +36,8 @@ func Write(out, notes io.Writer, format string, table *queries.Table, sides Side
 		}
 		fmt.Fprintln(out)
 		last = overlaps
-		caveats = append(caveats, "Overlap is the Jaccard index of two answers to one prompt. Its change is across less within, on the prompts that were repeated.")
+		caveats = append(caveats, "Overlap is the Jaccard index of two answers to one prompt. Its change is across less within, on the prompts that were repeated. "+
+			"Pages behind an engine's redirects compare by domain only.")
 	}
 	last.Notes, last.Caveats = table.Notes, caveats
 	return render.Table(out, notes, format, last)

@@ -31,12 +31,17 @@ func (t *trace) sections() []section {
 		t.failures(),
 		t.pages(),
 		{title: "Reasoning", text: t.Reasoning},
-		{title: "Answer", text: t.Answer},
+		{title: "Answer", text: cmp.Or(t.Answer, when(t.isAnswered(), "(the capture holds no text for it)"))},
 		t.claims(),
 		t.mentions(),
 		t.origins(),
 	}
 	return slices.DeleteFunc(all, func(s section) bool { return s.text == "" && len(s.rows) == 0 })
+}
+
+// isAnswered holds for a scrubbed answer too, which is complete but has no text.
+func (t *trace) isAnswered() bool {
+	return t.Answer != "" || t.Ending == schema.Finished && t.Engine != "searxng" && t.Engine != "brave"
 }
 
 func (t *trace) facts() (s section) {
@@ -127,7 +132,7 @@ func (t *trace) pages() section {
 	}
 	isCitingKnown := slices.ContainsFunc(t.Sources, func(source schema.Source) bool { return source.IsCited != schema.Unknown })
 	s.title = "Pages: " + join(", ", fmt.Sprint(fetched, " fetched"),
-		when(isCitingKnown, fmt.Sprint(cited, " cited")), when(!isCitingKnown && t.Answer != "", "citations unknown"),
+		when(isCitingKnown, fmt.Sprint(cited, " cited")), when(!isCitingKnown && t.isAnswered(), "citations unknown"),
 		when(linked > 0, fmt.Sprint(linked, " linked")))
 	if len(t.Sources) > 1 && t.Sources[0].Rank > 0 && t.Sources[0].Rank == t.Sources[1].Rank {
 		s.title += " (each list has its own ranks)"
@@ -139,7 +144,7 @@ func (t *trace) pages() section {
 func (t *trace) claims() (s section) {
 	claims := 0
 	for i, c := range t.Citations {
-		if i == 0 || c.StartIndex != t.Citations[i-1].StartIndex || c.EndIndex != t.Citations[i-1].EndIndex {
+		if i == 0 || c.Claim != t.Citations[i-1].Claim || c.StartIndex != t.Citations[i-1].StartIndex || c.EndIndex != t.Citations[i-1].EndIndex {
 			claims += count(c.Claim != "")
 			s.rows = append(s.rows, []string{when(c.Claim != "", strconv.Itoa(claims)), cmp.Or(c.Claim, "(no place in the answer)")})
 		}

@@ -171,3 +171,14 @@ func TestLongListsAreCutButConversationsAreNot(t *testing.T) {
 		t.Errorf("got %v", match.Choices)
 	}
 }
+
+func TestAnAnswerWithoutTextIsSaidToBeMissing(t *testing.T) {
+	turn := researched()
+	turn.Answer, turn.Reasoning = "", ""
+	text := written(t, open(t, turn), "table", turn.ID)
+	for _, want := range []string{"the capture holds no text", "Acme costs €9 a month."} {
+		if !strings.Contains(text, want) {
+			t.Errorf("the trace lacks %q:\n%s", want, text)
+		}
+	}
+}

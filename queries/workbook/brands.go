@@ -21,7 +21,7 @@ func (s *study) brands() theme {
 		paired(mentioned, "Mentioned", column{"cited", "Own site cited"}))
 	t.show(brands.table("Answers by what happened to each brand", []column{
 		{"brand", "Brand"}, {"prompted", "In the prompt"}, {"searched", "Searched for"}, {"fetched", "Own site fetched"},
-		{"cited", "Own site cited"}, {"mentioned", "Mentioned"}, {"answers", "All answers"}, {"mention_rate", "Mention rate"},
+		{"cited", "Own site cited"}, {"mentioned", "Mentioned"}, {"answers", "Answers with text"}, {"mention_rate", "Mention rate"},
 	}), brands.table("Share of voice", []column{
 		{"brand", "Brand"}, {"mentioned", "Mentioned"}, {"all_mentions", "All mentions"}, {"voice_share", "Share of voice"},
 		{"named_first", "Named first"}, {"mean_position", "Mean position"}, {"mentioned_unprompted", "Mentioned unprompted"},

@@ -2,16 +2,18 @@
 -- other anew for each row.
 
 -- Lower-case text with one kind of apostrophe, hyphen and space, as models use several.
+-- contains() is far quicker than a replace() that finds nothing.
 create or replace macro plain_text(lowered) as
-replace(replace(replace(replace(lowered, '’', ''''), chr(8209), '-'), chr(160), ' '), chr(8239), ' ');
+replace(if(contains(lowered, chr(8209)) or contains(lowered, chr(160)) or contains(lowered, chr(8239)),
+    replace(replace(replace(lowered, chr(8209), '-'), chr(160), ' '), chr(8239), ' '), lowered), '’', '''');
 
 -- The same without the web addresses that have a scheme, www. or a path.
 create or replace macro prose(lowered) as
-plain_text(case
+list_transform([case
     when contains(lowered, '/') or contains(lowered, 'www.')
     then regexp_replace(lowered, '(https?://|www\.|[a-z0-9.-]+\.[a-z]{2,}/)[^\s)\]>"|]*', ' ', 'g')
     else lowered
-end);
+end], lambda stripped: plain_text(stripped))[1];
 
 -- Whether a word runs on across two characters. Scripts that are written
 -- without spaces may break anywhere.
@@ -19,18 +21,25 @@ create or replace macro joins_word(pair) as
 regexp_matches(pair, '^[^\p{Z}\p{P}\p{S}\p{C}\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]{2}$');
 
 -- The place of the first occurrence of name in text that is a word of its own,
--- and no part of a host name or mail address; NULL if there is none.
+-- and no part of a host name or mail address; NULL if there is none. Mostly the
+-- very first one stands between plain separators, which spares splitting the text.
 create or replace macro name_position(text, name) as
-list_transform([string_split(text, name)], lambda parts: list_transform(
-    list_filter(range(1, len(parts)), lambda i:
-        not joins_word(right(if(i > 1 and parts[i] = '', name, parts[i]), 1) || left(name, 1))
-        and not joins_word(right(name, 1) || left(if(i + 1 < len(parts) and parts[i + 1] = '', name, parts[i + 1]), 1))
-        and not regexp_matches(right(parts[i], 2), '[a-z0-9][.@]')
-        and not regexp_matches(parts[i + 1], '^[a-z0-9-]*(\.[a-z]{2}|@[a-z0-9])'))[:1],
-    lambda i: length(array_to_string(parts[:i], '')) + (i - 1) * length(name) + 1)[1])[1];
+case
+    when not contains(text, name) then null
+    when regexp_matches(substr(' ' || text, instr(text, name), 1) || substr(text, instr(text, name) + length(name), 2) || ' ',
+        '^[\s*(\["|]([\s*)\]"|,;:!?''’]|\.\s)') then instr(text, name)
+    else list_transform([string_split(text, name)], lambda parts: list_transform(
+        list_filter(range(1, len(parts)), lambda i:
+            not joins_word(right(if(i > 1 and parts[i] = '', name, parts[i]), 1) || left(name, 1))
+            and not joins_word(right(name, 1) || left(if(i + 1 < len(parts) and parts[i + 1] = '', name, parts[i + 1]), 1))
+            and not regexp_matches(right(parts[i], 2), '[a-z0-9][.@]')
+            and not regexp_matches(parts[i + 1], '^[a-z0-9-]*(\.[a-z]{2}|@[a-z0-9])'))[:1],
+        lambda i: length(array_to_string(parts[:i], '')) + (i - 1) * length(name) + 1)[1])[1]
+end;
 
 -- One row per answer and brand that it touches at all; of_view := 'turns' takes
--- in unfinished turns too. mentioned_at is the place of the first mention in the prose.
+-- in unfinished turns too. mentioned_at is the place of the first mention in the prose;
+-- is_mentioned is NULL where the capture holds no answer text.
 create or replace macro brand_outcomes(of_view := 'answers') as table
 with counted as not materialized (
     from query_table(of_view)
@@ -85,6 +94,7 @@ outcomes as (
     having count(position) > 0
 )
 
-select outcomes.*, mentioned_at is not null as is_mentioned, counted.split, counted.cluster_id, counted.account
+select outcomes.*, if(counted.answer is null, null, mentioned_at is not null) as is_mentioned,
+    counted.split, counted.cluster_id, counted.account
 from counted
 join outcomes using (record_id);
