@@ -27,7 +27,9 @@ by_prompt as materialized (
 prompt_totals as materialized (
     select split, cluster_id, sum(answers) as answers, sum(textless) as textless, sum(mentions) as mentions
     from (
-        select split, cluster_id, count(answer) as answers, count(*) - count(answer) as textless, 0 as mentions from answers group by all
+        select split, cluster_id, count_if(has_text) as answers, count_if(not has_text) as textless, 0 as mentions
+        from (select split, cluster_id, record_id not in (from textless_records()) as has_text from answers)
+        group by all
         union all
         select split, cluster_id, 0, 0, mentioned from by_prompt)
     group by all

@@ -37,12 +37,16 @@ case
         lambda i: length(array_to_string(parts[:i], '')) + (i - 1) * length(name) + 1)[1])[1]
 end;
 
+-- The records whose capture holds no answer text. Testing this in the scan spares copying the answers.
+create or replace macro textless_records() as table
+select record_id from records where answer is null;
+
 -- One row per answer and brand that it touches at all; of_view := 'turns' takes
 -- in unfinished turns too. mentioned_at is the place of the first mention in the prose;
 -- is_mentioned is NULL where the capture holds no answer text.
 create or replace macro brand_outcomes(of_view := 'answers') as table
-with counted as not materialized (
-    from query_table(of_view)
+with counted as materialized (
+    select record_id, split, cluster_id, account from query_table(of_view)
 ),
 
 names as (
@@ -65,8 +69,8 @@ searches as not materialized (
 ),
 
 texts as (
-    select record_id, 'prompt' as place, lower(prompt) as lowered from counted
-    union all select record_id, 'answer', lower(answer) from counted
+    select record_id, 'prompt' as place, lower(prompt) as lowered from records semi join counted using (record_id)
+    union all select record_id, 'answer', lower(answer) from records semi join counted using (record_id)
     union all select record_id, 'search', lower(text) from searches
 ),
 
@@ -94,7 +98,7 @@ outcomes as (
     having count(position) > 0
 )
 
-select outcomes.*, if(counted.answer is null, null, mentioned_at is not null) as is_mentioned,
+select outcomes.*, if(record_id in (from textless_records()), null, mentioned_at is not null) as is_mentioned,
     counted.split, counted.cluster_id, counted.account
 from counted
 join outcomes using (record_id);
