@@ -8,6 +8,8 @@ import (
 var (
 	//go:embed views/intervals.sql
 	intervalsSQL string
+	//go:embed views/standins.sql
+	standInsSQL string
 	//go:embed views/scope.sql
 	scopeSQL string
 	//go:embed views/terms.sql
@@ -20,4 +22,4 @@ var (
 
 // ViewsSQL defines each term of the study once, as views and macros. Every
 // statement replaces its earlier self: it is run again whenever it changes.
-var ViewsSQL = strings.Join([]string{intervalsSQL, scopeSQL, termsSQL, brandsSQL, countingSQL}, "\n")
+var ViewsSQL = strings.Join([]string{intervalsSQL, standInsSQL, termsSQL, brandsSQL, countingSQL, scopeSQL}, "\n")

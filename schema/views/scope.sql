@@ -62,20 +62,3 @@ left join (select lower(account) as folded, min(cohort) as cohort from accounts 
     on lower(records.account) = labels.folded
 left join prompts on records.prompt_key = prompts.prompt_key;
 comment on view labelled_records is 'Every record with its labels, its cluster, and flags that say whether the filters and the prompt list admit it.';
-
--- Stand-ins until counting.sql. Creating a view binds every view below it, and
--- that time is part of each first load.
-create or replace view branch_copies as select '' as record_id;
-create or replace view counted_engines as select '' as engine;
-
-create or replace view records_in_scope as
-select * exclude (is_studied, passes_filters)
-from labelled_records
-anti join branch_copies using (record_id)
-where passes_filters and is_studied;
-comment on view records_in_scope is 'The records of every engine that the filters and the prompt list admit, each answer once. split holds the value of split_by.';
-
-create or replace view turns as
-from records_in_scope
-where not is_bare_search and engine in (from counted_engines);
-comment on view turns is 'The turns in scope of the counted engines, however they ended. Bare searches are not turns.';

@@ -1,5 +1,17 @@
 -- The study's terms. None of these views multiplies rows.
 
+create or replace view records_in_scope as
+select * exclude (is_studied, passes_filters)
+from labelled_records
+anti join branch_copies using (record_id)
+where passes_filters and is_studied;
+comment on view records_in_scope is 'The records of every engine that the filters and the prompt list admit, each answer once. split holds the value of split_by.';
+
+create or replace view turns as
+from records_in_scope
+where not is_bare_search and engine in (from counted_engines);
+comment on view turns is 'The turns in scope of the counted engines, however they ended. Bare searches are not turns.';
+
 create or replace view answers as
 from turns where status = 'complete';
 comment on view answers is 'The turns that ran to their end. Rates per answer are over these.';
