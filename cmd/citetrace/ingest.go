@@ -79,7 +79,7 @@ func load(c *cli.Context, paths []string) error {
 	if err != nil {
 		return err
 	}
-	db, err := store.OpenForWriting(c.Context, path)
+	db, err := store.OpenForLoading(c.Context, path)
 	if err != nil {
 		return err
 	}

@@ -56,14 +56,21 @@ func (v *value) expand(otherwise wire.Type) {
 		}
 		return
 	}
-	v.members = make([]member, 0, 16)
+	var room [32]member
+	members := room[:0]
 	for key := range r.Object() {
-		v.members = append(v.members, member{key, value{raw: r.Raw()}})
+		members = append(members, member{key, value{raw: r.Raw()}})
 	}
+	v.members = append(make([]member, 0, len(members)+2), members...)
 }
 
 func (v *value) find(key string) int {
-	return slices.IndexFunc(v.members, func(m member) bool { return string(m.key) == key })
+	for i := range v.members {
+		if string(v.members[i].key) == key {
+			return i
+		}
+	}
+	return -1
 }
 
 // member finds or creates the value under a key.

@@ -37,11 +37,11 @@ type Reader struct {
 	key      []byte
 	mismatch string
 
-	labels map[string]string
-	slab   []byte // short strings share it, and so one allocation
+	labels [256]string // the last one seen for each hash
+	slab   []byte      // short strings share it, and so one allocation
 }
 
-var readers = sync.Pool{New: func() any { return &Reader{labels: map[string]string{}} }}
+var readers = sync.Pool{New: func() any { return new(Reader) }}
 
 // NewReader checks data and starts on it. Broken JSON reads as nothing.
 func NewReader(data []byte) *Reader {

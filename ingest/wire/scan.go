@@ -6,6 +6,7 @@
 package wire
 
 import (
+	"bytes"
 	"unsafe"
 
 	"github.com/bytedance/sonic/ast"
@@ -32,13 +33,8 @@ func First(data []byte) []byte {
 
 // IsValid checks that data is one JSON value, at most about 4,000 levels deep.
 func IsValid(data []byte) bool {
-	r := Reader{data: data}
-	if r.Next() == End {
-		return false
-	}
-	length := len(search(data[r.at:], true))
-	r.at += length
-	return length > 0 && r.Next() == End
+	data = bytes.Trim(data, " \t\r\n")
+	return len(data) > 0 && len(search(data, true)) == len(data)
 }
 
 func search(data []byte, validate bool) []byte {

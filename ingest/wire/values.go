@@ -2,6 +2,8 @@ package wire
 
 import (
 	"bytes"
+	"encoding/binary"
+	"math/bits"
 	"strconv"
 
 	"citetrace/schema"
@@ -10,6 +12,10 @@ import (
 // text reads the string that is known to come next. It points into the data
 // unless it is a copy.
 func (r *Reader) text() (text []byte, isCopy bool) {
+	if length := shortPlainLength(r.data[r.at+1:]); length >= 0 {
+		r.at += length + len(`""`)
+		return r.data[r.at-1-length : r.at-1], false
+	}
 	raw := r.Raw()
 	if raw == nil {
 		return nil, false
@@ -22,6 +28,24 @@ func (r *Reader) text() (text []byte, isCopy bool) {
 		r.fail()
 	}
 	return text, true
+}
+
+// shortPlainLength finds the closing quote of a short string with no escape,
+// eight bytes at a time, or returns -1. Every key is such a string, and for
+// those a call to anything would cost more than the search.
+func shortPlainLength(text []byte) int {
+	const longest, ones, highs = 48, 0x0101010101010101, 0x8080808080808080
+	for at := 0; at < longest && at+8 <= len(text); at += 8 {
+		word := binary.LittleEndian.Uint64(text[at:])
+		quotes, backslashes := word^('"'*ones), word^('\\'*ones) // zero where they match
+		if found := ((quotes-ones)&^quotes | (backslashes-ones)&^backslashes) & highs; found != 0 {
+			if at += bits.TrailingZeros64(found) / 8; text[at] == '"' {
+				return at
+			}
+			break
+		}
+	}
+	return -1
 }
 
 // Bytes returns the next string, which may point into the data.
@@ -60,15 +84,15 @@ func Text(value []byte) string {
 
 // Label is String for the few short values that come again and again.
 func (r *Reader) Label() string {
-	const mostLabels, longestLabel = 1024, 64
 	text := r.Bytes()
-	label, ok := r.labels[string(text)]
-	if !ok {
-		if label = string(text); len(r.labels) < mostLabels && len(label) <= longestLabel {
-			r.labels[label] = label
-		}
+	if len(text) == 0 {
+		return ""
 	}
-	return label
+	label := &r.labels[byte(len(text))*31+text[0]*7+text[len(text)/2]*3+text[len(text)-1]]
+	if *label != string(text) {
+		*label = string(text)
+	}
+	return *label
 }
 
 // Strings returns the next array of strings.

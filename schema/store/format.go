@@ -52,15 +52,18 @@ func tablesSQL(from int) string {
 
 // upgrade creates or migrates the tables and renews the views, all or nothing.
 func (db *DB) upgrade(ctx context.Context) error {
-	s, err := db.inspect(ctx)
-	if err != nil || s.isCurrent() {
-		return err
+	if db.state.isCurrent() {
+		return nil
 	}
-	return db.transact(ctx, func(tx *transaction) error {
-		if _, err := tx.ExecContext(ctx, tablesSQL(s.version)+schema.ViewsSQL); err != nil {
+	err := db.transact(ctx, func(tx *transaction) error {
+		if _, err := tx.ExecContext(ctx, tablesSQL(db.state.version)+schema.ViewsSQL); err != nil {
 			return err
 		}
 		_, err := tx.ExecContext(ctx, "update citetrace_format set format_version = ?, views_hash = ?", schema.FormatVersion, viewsHash())
 		return err
 	})
+	if err == nil {
+		db.state = state{schema.FormatVersion, sql.NullString{String: viewsHash(), Valid: true}}
+	}
+	return err
 }

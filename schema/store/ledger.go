@@ -33,8 +33,10 @@ func newLedger(ctx context.Context, db *DB) (*ledger, error) {
 	if err != nil {
 		return nil, err
 	}
-	l.tx, err = db.begin(context.WithoutCancel(ctx))
-	return l, err
+	if l.tx, err = db.begin(ctx); err != nil {
+		return nil, err
+	}
+	return l, nil
 }
 
 func (l *ledger) loadedFiles() []schema.File {

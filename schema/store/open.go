@@ -21,6 +21,7 @@ import (
 type DB struct {
 	*sql.DB
 	path      string
+	state     state
 	isWritten bool
 	cleanUp   []func()
 }
@@ -34,9 +35,9 @@ const (
 	// Each writer holds a row group per table in memory, so small ones keep
 	// memory flat. With no write-ahead log nothing is written twice, and all that
 	// a command did becomes durable at once, in the checkpoint of Close.
-	writeOptions = "row_group_size 16384, recovery_mode no_wal_writes"
+	writeOptions = "row_group_size 12288, recovery_mode no_wal_writes"
 	// Vacuuming would merge and compress row groups a second time.
-	writeSettings = "set max_vacuum_tasks = 0; set write_buffer_row_group_count = 1; " + roomyMemory
+	writeSettings = "set max_vacuum_tasks = 0; set write_buffer_row_group_count = 1; set checkpoint_threshold = '1TB'; " + roomyMemory
 	// DuckDB caches blocks up to its memory limit, and spills past it.
 	roomyMemory = "set memory_limit = '2GB'"
 )
@@ -71,6 +72,19 @@ func open(ctx context.Context, path string, isUsable func(state) bool) (*DB, err
 
 // OpenForWriting opens a database, creating it or bringing it up to date.
 func OpenForWriting(ctx context.Context, path string) (*DB, error) {
+	db, err := OpenForLoading(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	if err := db.upgrade(ctx); err != nil {
+		return nil, errors.Join(err, db.Close())
+	}
+	return db, nil
+}
+
+// OpenForLoading leaves it to NewLoader to create the tables, so that parsing
+// can start meanwhile.
+func OpenForLoading(ctx context.Context, path string) (*DB, error) {
 	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.Size() == 0 {
 		_ = os.Remove(path) // DuckDB refuses an empty file; if it stays, that error is shown
 	}
@@ -82,7 +96,7 @@ func OpenForWriting(ctx context.Context, path string) (*DB, error) {
 	}
 	db.cleanUp = append(db.cleanUp, restore)
 	if _, err = db.ExecContext(ctx, writeSettings); err == nil {
-		err = db.upgrade(ctx)
+		db.state, err = db.inspect(ctx)
 	}
 	if err != nil {
 		return nil, errors.Join(err, db.Close())
@@ -91,17 +105,8 @@ func OpenForWriting(ctx context.Context, path string) (*DB, error) {
 	return db, nil
 }
 
-// OpenTemporary opens an empty database that is gone once it is closed.
-func OpenTemporary(ctx context.Context) (*DB, error) {
-	db, err := attach(ctx, inMemory, "read_write")
-	if err != nil {
-		return nil, err
-	}
-	if err := db.upgrade(ctx); err != nil {
-		return nil, errors.Join(err, db.Close())
-	}
-	return db, nil
-}
+// OpenTemporary opens, for loading, a database that is gone once it is closed.
+func OpenTemporary(ctx context.Context) (*DB, error) { return attach(ctx, inMemory, "read_write") }
 
 const inMemory = ":memory:"
 

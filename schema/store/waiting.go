@@ -8,6 +8,8 @@ import (
 	"citetrace/schema"
 )
 
+const mostWaitingBytes = 32 << 20
+
 // An origin is who sent a waiting copy.
 type origin struct{ recordID, fileID, account string }
 
@@ -36,8 +38,8 @@ func (l *Loader) mergeWaiting() error {
 			l.writers <- w
 		}
 	}()
-	if l.failure != nil {
-		return l.failure
+	if err := l.failed(); err != nil {
+		return err
 	}
 	failures := make([]error, len(writers))
 	var commits sync.WaitGroup
@@ -48,11 +50,10 @@ func (l *Loader) mergeWaiting() error {
 		}
 	}
 	commits.Wait()
-	if l.failure = explain(l.db.path, errors.Join(failures...)); l.failure != nil || len(l.waiting) == 0 {
-		return l.failure
+	if l.fail(errors.Join(failures...)); l.failed() == nil && len(l.waiting) > 0 {
+		l.fail(l.db.transact(context.Background(), l.merge))
 	}
-	l.failure = l.db.transact(context.Background(), l.merge)
-	return l.failure
+	return l.failed()
 }
 
 func (l *Loader) merge(tx *transaction) error {
