@@ -44,7 +44,7 @@ type writer struct {
 
 const (
 	mostWriters   = 3
-	loadingMemory = "set memory_limit = '240MB'"
+	loadingMemory = "set memory_limit = '180MB'"
 	// A turn with more text than this would not fit that memory limit.
 	giantTurnBytes = 8 << 20
 	mostEarlyTurns = 2000
