@@ -28,7 +28,7 @@ func (db *DB) Fold(ctx context.Context, path string) (folded Folded, err error) 
 		return folded, err
 	}
 	defer detach()
-	err = db.transact(ctx, func(tx *transaction) error {
+	err = db.transactWithRoom(ctx, func(tx *transaction) error {
 		if err := tx.foldTurns(ctx, &folded); err != nil {
 			return err
 		}

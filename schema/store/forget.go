@@ -80,7 +80,7 @@ func (db *DB) copyAllBut(ctx context.Context, path, account string) error {
 	if _, err := db.attachOther(ctx, path); err != nil {
 		return err
 	}
-	return db.transact(ctx, func(tx *transaction) error {
+	return db.transactWithRoom(ctx, func(tx *transaction) error {
 		if err := tx.refuseForeignObjects(ctx, path); err != nil {
 			return err
 		}

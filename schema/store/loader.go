@@ -40,13 +40,11 @@ type writer struct {
 	tx     *transaction // begun with the first turn
 	tables []schema.Table
 	hasher schema.Hasher
+	window textWindow
 }
 
 const (
-	mostWriters   = 3
-	loadingMemory = "set memory_limit = '180MB'"
-	// A turn with more text than this would not fit that memory limit.
-	giantTurnBytes = 8 << 20
+	mostWriters    = 3
 	mostEarlyTurns = 2000
 )
 
@@ -84,7 +82,10 @@ func (l *Loader) prepare(ctx context.Context) (err error) {
 	l.index = newIndex(l.db, l.before["records"] == 0)
 	// Each writer must run its own inserts. With threads of its own, DuckDB
 	// hands them over and lets the writer spin until they are done.
-	if _, err = l.db.ExecContext(ctx, "set threads = 1; "+loadingMemory); err != nil {
+	if _, err = l.db.ExecContext(ctx, "set threads = 1"); err != nil {
+		return err
+	}
+	if err = l.db.setMemory(ctx, func(int) int { return loadingMegabytes }); err != nil {
 		return err
 	}
 	l.ledger, err = newLedger(ctx, l.db)
@@ -150,37 +151,38 @@ func (l *Loader) write(w *writer, copies []schema.Copy, hashes []uint64) (isFull
 		return false, err
 	}
 	for i := 0; i < len(copies) && err == nil; i++ {
-		if sizeOf(copies[i].Turn) > giantTurnBytes {
-			_, err = l.db.ExecContext(ctx, roomyMemory)
-		}
-		switch {
-		case err != nil:
-		case novelties[i] == newTurn:
-			err = w.append(ctx, l.db, copies[i].Turn)
-		case novelties[i] == newCopy:
+		switch novelties[i] {
+		case newTurn:
+			err = l.append(ctx, w, copies[i].Turn)
+		case newCopy:
 			isFull = l.wait(copies[i]) || isFull
 		}
 	}
 	return isFull, err
 }
 
-func (w *writer) append(ctx context.Context, db *DB, turn *schema.Turn) (err error) {
+func (l *Loader) append(ctx context.Context, w *writer, turn *schema.Turn) (err error) {
+	if megabytes := max(2, cap(l.writers)) * w.window.add(textOf(turn)); megabytes > loadingMegabytes*3/4 {
+		// In steps, since each change makes DuckDB look over its cache.
+		if err := l.db.needMemory(ctx, (megabytes/loadingMegabytes+2)*loadingMegabytes); err != nil {
+			return err
+		}
+	}
 	if w.tx == nil {
-		if w.tx, err = db.begin(ctx); err != nil {
+		if w.tx, err = l.db.begin(ctx); err != nil {
 			return err
 		}
 	}
 	return w.tx.appendTurn(w.tables, turn)
 }
 
-// sizeOf estimates the memory that a turn takes.
-func sizeOf(turn *schema.Turn) int {
-	const bytesPerRow = 500
-	size := len(turn.Prompt) + len(turn.Answer) + len(turn.Reasoning) + bytesPerRow*(1+len(turn.Sources)+len(turn.Citations))
+// textOf is the text in a turn's row of records, with its longest snippet.
+func textOf(turn *schema.Turn) int {
+	snippet := 0
 	for i := range turn.Sources {
-		size += len(turn.Sources[i].Snippet)
+		snippet = max(snippet, len(turn.Sources[i].Snippet))
 	}
-	return size
+	return len(turn.Prompt) + len(turn.Answer) + len(turn.Reasoning) + snippet
 }
 
 func (l *Loader) takeWriters() []*writer {
@@ -212,14 +214,15 @@ func (l *Loader) Finish(files []*schema.File, labels schema.Labels) (Summary, er
 		l.Abandon()
 		return Summary{}, err
 	}
-	if _, err := l.db.ExecContext(ctx, "reset threads; "+roomyMemory); err != nil {
+	_, err := l.db.ExecContext(ctx, "reset threads")
+	if err = cmp.Or(err, l.db.needMemory(ctx, roomyMegabytes)); err != nil {
 		l.Abandon()
 		return Summary{}, err
 	}
 	if err := l.ledger.commit(ctx, files, labels); err != nil {
 		return Summary{}, explain(l.db.path, err)
 	}
-	if err := l.db.transact(ctx, func(tx *transaction) error { return tx.retireUnanswered(ctx) }); err != nil {
+	if err := l.db.transactWithRoom(ctx, func(tx *transaction) error { return tx.retireUnanswered(ctx) }); err != nil {
 		return Summary{}, err
 	}
 	return l.db.Summarise(ctx, l.before, files)

@@ -1,6 +1,8 @@
 package store_test
 
 import (
+	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -18,6 +20,22 @@ func kettleTurn(edit func(*schema.Builder)) *schema.Turn {
 	b.Cited(schema.Sighting{URL: "https://a.example/x?utm_source=chatgpt.com"}, schema.Lead, schema.Span{End: 18})
 	edit(b)
 	return b.Turn()
+}
+
+// DuckDB needs 2,048 rows in memory at once, which here is past a load's usual limit.
+func TestVeryLongTurnsLoadAndMerge(t *testing.T) {
+	answer := strings.Repeat("Long. ", 200_000)
+	var turns []*schema.Turn
+	for model, copies := range map[string]int{"": 160, "m1": 10} {
+		for i := range copies {
+			turns = append(turns, kettleTurn(func(b *schema.Builder) { b.MessageID, b.Answer, b.Model = fmt.Sprint(i), answer, model }))
+		}
+	}
+	var records, merged int
+	err := storetest.New(t, schema.Labels{}, turns...).QueryRowContext(t.Context(), "select count(*), count(model) from records").Scan(&records, &merged)
+	if err != nil || records != 160 || merged != 10 {
+		t.Errorf("got %d records, %d merged, %v", records, merged, err)
+	}
 }
 
 func TestCopiesOfATurnAreStoredOnce(t *testing.T) {

@@ -22,6 +22,7 @@ type DB struct {
 	*sql.DB
 	path      string
 	state     state
+	memory    memoryLimit
 	isWritten bool
 	cleanUp   []func()
 }
@@ -37,9 +38,7 @@ const (
 	// a command did becomes durable at once, in the checkpoint of Close.
 	writeOptions = "row_group_size 12288, recovery_mode no_wal_writes"
 	// Vacuuming would merge and compress row groups a second time.
-	writeSettings = "set max_vacuum_tasks = 0; set write_buffer_row_group_count = 1; set checkpoint_threshold = '1TB'; " + roomyMemory
-	// DuckDB caches blocks up to its memory limit, and spills past it.
-	roomyMemory = "set memory_limit = '2GB'"
+	writeSettings = "set max_vacuum_tasks = 0; set write_buffer_row_group_count = 1; set checkpoint_threshold = '1TB'"
 )
 
 // Open opens an existing database for reading.
@@ -76,7 +75,7 @@ func OpenForWriting(ctx context.Context, path string) (*DB, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := db.upgrade(ctx); err != nil {
+	if err := errors.Join(db.needMemory(ctx, roomyMegabytes), db.upgrade(ctx)); err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
 	return db, nil
@@ -173,7 +172,7 @@ func explain(path string, err error) error {
 	case strings.Contains(text, "No space left"), strings.Contains(text, "File too large"), strings.Contains(text, "quota exceeded"):
 		return fmt.Errorf("the disk that holds %s is full; free some space, then run the same command to finish", path)
 	}
-	if _, isDuckDBs := errors.AsType[*duckdb.Error](err); !isDuckDBs {
+	if _, isDuckDBs := errors.AsType[*duckdb.Error](err); !isDuckDBs || strings.HasPrefix(err.Error(), path) {
 		return err
 	}
 	return fmt.Errorf("%s: %w", path, err)

@@ -18,6 +18,10 @@ const turnsAtOnce = 4000
 
 // EachTurn passes every stored turn to use, oldest first.
 func (db *DB) EachTurn(ctx context.Context, use func(*schema.Turn) error) error {
+	// Reading back takes as much room again as the load did.
+	if err := db.setMemory(ctx, func(current int) int { return 2 * max(current, roomyMegabytes) }); err != nil {
+		return err
+	}
 	return db.transact(ctx, func(tx *transaction) error {
 		all, err := tx.ids(ctx, "select record_id from records order by asked_at, record_id")
 		for ids := range slices.Chunk(all, turnsAtOnce) {

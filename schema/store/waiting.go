@@ -24,7 +24,8 @@ func (l *Loader) wait(c schema.Copy) bool {
 	l.waiting[turn.ID] = turn
 	l.waitingOrigin = append(l.waitingOrigin, origin{turn.ID, c.FileID, c.Turn.Account})
 	wasFull := l.waitingBytes > mostWaitingBytes
-	l.waitingBytes += sizeOf(turn)
+	const bytesPerRow = 700
+	l.waitingBytes += textOf(turn) + bytesPerRow*(1+len(turn.Sources)+len(turn.Citations))
 	return !wasFull && l.waitingBytes > mostWaitingBytes
 }
 
@@ -51,13 +52,17 @@ func (l *Loader) mergeWaiting() error {
 	}
 	commits.Wait()
 	if l.fail(errors.Join(failures...)); l.failed() == nil && len(l.waiting) > 0 {
-		l.fail(l.db.transact(context.Background(), l.merge))
+		l.fail(l.merge(context.Background()))
 	}
 	return l.failed()
 }
 
-func (l *Loader) merge(tx *transaction) error {
-	accounts, err := tx.mergeTurns(context.Background(), l.waiting)
+func (l *Loader) merge(ctx context.Context) error {
+	var accounts map[string]string
+	err := l.db.transactWithRoom(ctx, func(tx *transaction) (err error) {
+		accounts, err = tx.mergeTurns(ctx, l.waiting)
+		return err
+	})
 	if err != nil {
 		return err
 	}
