@@ -4,8 +4,6 @@ import (
 	"errors"
 	"io"
 	"os"
-	"runtime"
-	"runtime/debug"
 	"strings"
 	"time"
 
@@ -122,11 +120,7 @@ func loadInto(c *cli.Context, db *store.DB, roots []input.Root) (*receipt, error
 
 // readRoots is ingest.Read with a progress bar.
 func readRoots(c *cli.Context, roots []input.Root, sink ingest.Sink, options ingest.Options) (*ingest.Receipt, error) {
-	// Go collects when its heap has doubled: every few milliseconds in a small
-	// load, and too late in a large one. With memory that is never touched and a
-	// lower percentage, it collects about every 40 MiB in both.
-	defer runtime.KeepAlive(make([]byte, 160<<20))
-	defer debug.SetGCPercent(debug.SetGCPercent(20))
+	defer paceCollector()()
 	options.Stdin = c.App.Reader
 	if bar := newProgressBar(c.App.ErrWriter, roots); bar != nil {
 		options.Advance = func(bytes int64) { _ = bar.Add64(bytes) }
