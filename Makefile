@@ -7,7 +7,7 @@ PLATFORM = $(shell go env GOOS)-$(shell go env GOARCH)
 DIST = citetrace-$(VERSION)-$(PLATFORM)
 LINT := build/tools/golangci-lint-$(GOLANGCI_LINT_VERSION)/bin/golangci-lint
 
-.PHONY: build demo demo-db test test-integration test-spark lint notebooks bench install dist clean
+.PHONY: build demo demo-db test test-integration test-spark lint lint-scripts notebooks bench install dist clean
 
 build:
 	go build -trimpath -ldflags "-s -w -X main.version=$(VERSION)" -o bin/citetrace ./cmd/citetrace
@@ -46,6 +46,13 @@ $(LINT):
 	if command -v micromamba >/dev/null; \
 	then micromamba create -q -y -p $(abspath $(@D)/..) -c conda-forge golangci-lint=$(GOLANGCI_LINT_VERSION); \
 	else GOBIN=$(abspath $(@D)) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(GOLANGCI_LINT_VERSION); fi
+
+# The Python and the console script; needs micromamba and npm.
+lint-scripts:
+	notebooks/run.sh lint
+	npm install --silent --no-audit --no-fund --prefix build/tools/eslint eslint@9 @eslint/js@9 globals@16
+	NODE_PATH=$(CURDIR)/build/tools/eslint/node_modules build/tools/eslint/node_modules/.bin/eslint \
+		--config ingest/console/eslint.config.cjs ingest/console/capture.js
 
 notebooks: demo-db
 	notebooks/run.sh
