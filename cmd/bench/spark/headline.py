@@ -131,7 +131,7 @@ def reddit_vs_youtube(pages: DataFrame) -> list[Row]:
     paired = with_residuals(clusters, "platform", "cited", "pages").groupBy("cluster_id").pivot("platform", ["Reddit", "YouTube"])
     covariation = paired.sum("residual").selectExpr("coalesce(sum(Reddit * YouTube), 0)").collect()[0][0]
 
-    accounts = pages.groupBy("platform", "account").count().groupBy("platform")
+    accounts = pages.groupBy("platform", "engine", "account").count().groupBy("platform", F.col("engine").alias("engines"))
     rows = []
     for row in sorted(accounts.agg(F.count("*").alias("accounts"), F.max("count").alias("top_account_pages")).collect()):
         rate, other = cited[row.platform], cited.get("YouTube" if row.platform == "Reddit" else "Reddit")
