@@ -9,7 +9,7 @@ import (
 )
 
 // An index knows which turns and copies the database holds or is being given.
-// It stands in for a primary key, at about 40 bytes of memory a turn.
+// It stands in for a primary key.
 type index struct {
 	db *DB
 
