@@ -40,7 +40,7 @@ test-spark: build
 
 lint: $(LINT)
 	go vet -tags integration ./...
-	$(LINT) run
+	GOLANGCI_LINT_CACHE=$(CURDIR)/build/lint-cache $(LINT) run
 
 $(LINT):
 	if command -v micromamba >/dev/null; \

@@ -2,6 +2,9 @@ module citetrace
 
 go 1.26.0
 
+// Installed tools can hold Go files of their own.
+ignore ./build
+
 require (
 	github.com/RadhiFadlillah/whatlanggo v0.0.0-20240916001553-aac1f0f737fc
 	github.com/andybalholm/brotli v1.3.0
