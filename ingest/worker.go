@@ -65,7 +65,9 @@ func (h *harvest) readEntry(raw []byte, at capture.Position) {
 	for i := range h.load.formats {
 		if format := &h.load.formats[i]; format.Serves != nil && format.Serves(endpoint) {
 			entry := har.Reader{At: at, Sibling: h.file.sibling, Found: &h.Findings}
-			entry.Read(raw, endpoint, func(doc *capture.Document) { h.read(format, doc) })
+			if doc := entry.Read(raw, endpoint); doc != nil {
+				h.read(format, doc)
+			}
 			return
 		}
 	}

@@ -76,14 +76,14 @@ type Reader struct {
 	Found   *capture.Findings
 }
 
-// Read decodes an entry and passes it to use, or reports that its JSON is broken.
-func (u Reader) Read(raw []byte, endpoint capture.Endpoint, use func(*capture.Document)) {
+// Read decodes an entry. If its JSON is broken, it reports that and returns nil.
+func (u Reader) Read(raw []byte, endpoint capture.Endpoint) *capture.Document {
 	var e entry
 	r := wire.NewReader(raw)
 	defer r.Close()
 	if e.read(r); r.Err() != nil {
 		u.Found.Broken(&capture.Document{At: u.At})
-		return
+		return nil
 	}
 	doc := &capture.Document{At: u.At, Exchange: &capture.Exchange{
 		Endpoint: endpoint, StartedAt: capture.Time(e.startedAt), Status: e.status,
@@ -92,7 +92,7 @@ func (u Reader) Read(raw []byte, endpoint capture.Endpoint, use func(*capture.Do
 		doc.Exchange.Request = []byte(e.request.form.Encode())
 	}
 	u.response(&e, doc)
-	use(doc)
+	return doc
 }
 
 func (e *entry) read(r *wire.Reader) {
